@@ -1,0 +1,158 @@
+//! Why an event happened when it did.
+//!
+//! Every event carries the time split of the last condition that enabled it. The last byte of an exchange
+//! therefore holds the whole critical path, and no trace is needed to say where the time went.
+
+use serde::Serialize;
+
+use crate::{Span, Time, terms};
+
+terms! {
+    /// What the critical path was doing. The parts of a cause add up to its age.
+    pub enum Part {
+        Compute = ("compute", "Computing", "A processor worked on the handshake, or was busy with another one."),
+        RadioSetup = ("radio_setup", "Radio set-up", "The radio woke, found the network and was let in."),
+        MediumWait = ("medium_wait", "Waiting for the medium", "A packet waited for its turn on a shared or scheduled channel."),
+        Transmission = ("transmission", "Transmission", "Bits were put on the link, at the link's rate."),
+        Propagation = ("propagation", "Propagation", "Bits travelled from one end of the link to the other."),
+        Timer = ("timer", "Timers", "Nothing happened until a timer ran out."),
+    }
+}
+
+terms! {
+    /// Why data that was ready had to wait. A stall names a stretch of the path; it adds nothing to it.
+    pub enum Stall {
+        CongestionWindow = ("congestion-window", "Congestion window", "The sender had filled its congestion window and waited for acknowledgements."),
+        ReceiveWindow = ("receive-window", "Receive window", "The sender had filled the receiver's buffer and waited for acknowledgements."),
+        Nagle = ("nagle", "Nagle's algorithm", "A short segment was held until earlier data had been acknowledged."),
+        DelayedAck = ("delayed-ack", "Delayed acknowledgement", "The receiver held back its acknowledgement, hoping for more data."),
+        Loss = ("loss", "Loss recovery", "A packet was lost, or was taken for lost, and had to be sent again."),
+        HelloRetry = ("hello-retry", "HelloRetryRequest", "The server asked for a key share of another group."),
+        AmplificationLimit = ("amplification-limit", "Amplification limit", "The server may send only three times what it has received until the client's address is validated."),
+        Retry = ("retry", "Retry", "The server made the client prove its address before starting the handshake."),
+        Lookup = ("lookup", "Key look-up", "A peer's key or certificate had to be fetched from a third party."),
+        BusyPeer = ("busy-peer", "Busy peer", "The other side was serving another connection."),
+        Reconnect = ("reconnect", "Reconnecting", "The connection broke and had to be set up again."),
+        Pause = ("pause", "Pause between messages", "The application had nothing to send yet."),
+    }
+}
+
+/// One row of the results, counted over the run: `client × connections + connection`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+pub struct ConnectionId(pub u32);
+
+/// The critical path from a connection's start up to one event.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Cause {
+    at: Time,
+    connection: Option<ConnectionId>,
+    packet: u32,
+    parts: [Span; Part::ALL.len()],
+    stalls: [Span; Stall::ALL.len()],
+    stall_counts: [u16; Stall::ALL.len()],
+}
+
+impl Cause {
+    /// The start of a connection, or with `None` of background work that belongs to no row.
+    pub const fn origin(at: Time, connection: Option<ConnectionId>) -> Self {
+        Self {
+            at,
+            connection,
+            packet: 0,
+            parts: [Span::ZERO; Part::ALL.len()],
+            stalls: [Span::ZERO; Stall::ALL.len()],
+            stall_counts: [0; Stall::ALL.len()],
+        }
+    }
+
+    pub const fn at(&self) -> Time {
+        self.at
+    }
+
+    pub const fn connection(&self) -> Option<ConnectionId> {
+        self.connection
+    }
+
+    /// The number of the last packet on the path.
+    pub fn packet(&self) -> Option<u32> {
+        (self.packet > 0).then_some(self.packet)
+    }
+
+    pub const fn part(&self, part: Part) -> Span {
+        self.parts[part as usize]
+    }
+
+    /// How long the path was held up for this reason, and how many times.
+    pub const fn stall(&self, stall: Stall) -> (Span, u16) {
+        (self.stalls[stall as usize], self.stall_counts[stall as usize])
+    }
+
+    /// Extends the path to `until`, which may have passed already.
+    pub fn advance(&mut self, part: Part, until: Time) {
+        self.spend(part, until - self.at);
+    }
+
+    pub fn spend(&mut self, part: Part, span: Span) {
+        self.parts[part as usize] += span;
+        self.at += span;
+    }
+
+    #[must_use]
+    pub fn advanced(mut self, part: Part, until: Time) -> Self {
+        self.advance(part, until);
+        self
+    }
+
+    pub fn cross(&mut self, packet: u32) {
+        self.packet = packet;
+    }
+
+    /// Names the stretch since `ready`, when the data could have left. What other stalls have named since then,
+    /// such as a delayed acknowledgement within a window's round trip, keeps its own name.
+    pub fn name_stall(&mut self, stall: Stall, ready: &Cause) {
+        let total = |cause: &Cause| cause.stalls.iter().copied().sum::<Span>();
+        let unnamed = (self.at - ready.at) - (total(self) - total(ready));
+        let age: Span = self.parts.iter().copied().sum();
+        let added = unnamed.min(age - total(self));
+        if !added.is_zero() {
+            self.stalls[stall as usize] += added;
+            self.stall_counts[stall as usize] = self.stall_counts[stall as usize].saturating_add(1);
+        }
+    }
+
+    /// The path after a timer that was set at its end and ran out at `until`.
+    #[must_use]
+    pub fn after_timer(&self, stall: Stall, until: Time) -> Self {
+        let mut fired = self.advanced(Part::Timer, until);
+        fired.name_stall(stall, self);
+        fired
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn at(millis: u64) -> Time {
+        Time::at(Span::millis(millis))
+    }
+
+    #[test]
+    fn a_stall_inside_another_keeps_its_own_name() {
+        let ready = Cause::origin(at(10), None);
+        let acknowledged = ready.advanced(Part::Propagation, at(60)).after_timer(Stall::DelayedAck, at(260));
+        let mut released = acknowledged.advanced(Part::Propagation, at(310));
+        released.name_stall(Stall::CongestionWindow, &ready);
+
+        assert_eq!(released.part(Part::Propagation), Span::millis(100));
+        assert_eq!(released.part(Part::Timer), Span::millis(200));
+        assert_eq!(released.stall(Stall::DelayedAck), (Span::millis(200), 1));
+        assert_eq!(released.stall(Stall::CongestionWindow), (Span::millis(100), 1));
+    }
+
+    #[test]
+    fn a_path_never_runs_backwards() {
+        let cause = Cause::origin(at(10), None).advanced(Part::Compute, at(5));
+        assert_eq!((cause.at(), cause.part(Part::Compute)), (at(10), Span::ZERO));
+    }
+}

@@ -1,0 +1,18 @@
+//! Time, causes, seeded randomness and settings: the words that every other crate shares.
+
+#![no_std]
+
+extern crate alloc;
+
+mod cause;
+mod column;
+mod random;
+pub mod settings;
+mod term;
+mod time;
+
+pub use cause::{Cause, ConnectionId, Part, Stall};
+pub use column::{Column, Fold};
+pub use random::{Random, Seeds};
+pub use term::{Basis, Provenance, Term};
+pub use time::{Span, Time};

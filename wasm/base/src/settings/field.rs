@@ -1,0 +1,95 @@
+//! The description of one setting.
+
+use alloc::borrow::Cow;
+
+use serde::Serialize;
+
+use super::{Setting, Value};
+use crate::{Basis, Provenance, Term};
+
+/// What a setting holds. Quantities are in base units: s, bit/s, B, A, V, C, Hz, and fractions of one.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Kind {
+    Flag,
+    Text,
+    Count,
+    Number,
+    Bytes,
+    Time,
+    Rate,
+    Probability,
+    Current,
+    Voltage,
+    Charge,
+    Frequency,
+    Choice { choices: &'static [Term] },
+    List { item: &'static Kind },
+}
+
+/// The part of a field's description that its declaration spells out.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Spec {
+    /// The key within its section; dots nest.
+    pub key: Cow<'static, str>,
+    pub label: Cow<'static, str>,
+    /// Inclusive bounds in base units; for a list, of each item.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub range: Option<(f64, f64)>,
+    /// Folded away in the form.
+    pub advanced: bool,
+    /// The form shows the field only while this sibling setting has one of these values.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub when: Option<(&'static str, &'static [&'static str])>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub provenance: Option<Provenance>,
+}
+
+pub fn field(key: impl Into<Cow<'static, str>>, label: impl Into<Cow<'static, str>>) -> Spec {
+    Spec { key: key.into(), label: label.into(), range: None, advanced: false, when: None, provenance: None }
+}
+
+impl Spec {
+    pub fn range(self, least: f64, most: f64) -> Self {
+        Self { range: Some((least, most)), ..self }
+    }
+
+    pub fn advanced(self) -> Self {
+        Self { advanced: true, ..self }
+    }
+
+    pub fn when(self, sibling: &'static str, values: &'static [&'static str]) -> Self {
+        Self { when: Some((sibling, values)), ..self }
+    }
+
+    /// Says where the default comes from.
+    pub fn source(self, basis: Basis, source: impl Into<Cow<'static, str>>) -> Self {
+        Self { provenance: Some(Provenance { basis, source: source.into() }), ..self }
+    }
+
+    pub(super) fn admits(&self, value: &Value) -> bool {
+        match (value, self.range) {
+            (Value::Number(number), Some((least, most))) => (least..=most).contains(number),
+            (Value::List(items), _) => items.iter().all(|item| self.admits(item)),
+            _ => true,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Field {
+    #[serde(flatten)]
+    pub spec: Spec,
+    #[serde(flatten)]
+    pub kind: Kind,
+    pub help: Cow<'static, str>,
+    /// Whether the setting may be `none`.
+    pub optional: bool,
+    pub default: Value,
+}
+
+impl Field {
+    pub fn new<T: Setting>(spec: Spec, help: &'static str, default: &T) -> Self {
+        Self { spec, kind: T::KIND, help: help.trim().into(), optional: T::OPTIONAL, default: default.to_value() }
+    }
+}

@@ -1,0 +1,131 @@
+//! The one definition of the scenario.
+//!
+//! A [`settings!`](crate::settings!) block gives a struct, its defaults, its reader and its description. The
+//! descriptions form the catalogue, from which the TypeScript types, JSON Schema, validation and form are made.
+
+mod field;
+mod quantity;
+mod value;
+
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+
+use serde::Serialize;
+
+pub use field::{Field, Kind, Spec, field};
+pub use quantity::{Bytes, Charge, Current, Frequency, Probability, Rate, Voltage};
+pub use value::{Point, Setting, Value, Values};
+
+/// Something wrong or doubtful in a scenario.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Problem {
+    /// The dotted path of the setting to change.
+    pub path: String,
+    /// A whole sentence that names the cause and the way out.
+    pub message: String,
+}
+
+impl Problem {
+    pub fn new(path: impl Into<String>, message: impl Into<String>) -> Self {
+        Self { path: path.into(), message: message.into() }
+    }
+}
+
+/// A group of settings, as declared by [`settings!`](crate::settings!).
+pub trait Settings: Sized {
+    /// Describes each setting, with this value's contents as the defaults.
+    fn fields(&self) -> Vec<Field>;
+
+    /// Overrides these defaults with what the scenario gives.
+    fn read(self, values: Values<'_>) -> Result<Self, Problem>;
+}
+
+/// Reads one setting into `target` if the scenario gives it.
+pub fn read_into<T: Setting>(target: &mut T, spec: &Spec, values: Values<'_>) -> Result<(), Problem> {
+    let Some(value) = values.get(&spec.key) else { return Ok(()) };
+    let setting = T::from_value(value).filter(|_| spec.admits(value));
+    *target = setting.ok_or_else(|| values.problem(&spec.key, format!("{value} is not a valid {}.", spec.key)))?;
+    Ok(())
+}
+
+/// Declares a struct of settings. Each doc comment is the help that users read.
+///
+/// ```text
+/// settings! {
+///     pub struct Example {
+///         /// One way, from the device to the server.
+///         pub delay: Span = Span::millis(50) => field("delay", "Delay").range(0.0, 3600.0);
+///     }
+/// }
+/// ```
+#[macro_export]
+macro_rules! settings {
+    ($(#[$meta:meta])* $visibility:vis struct $name:ident {
+        $($(#[doc = $help:literal])+ $field_visibility:vis $field:ident: $type:ty = $default:expr => $spec:expr;)*
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Debug, PartialEq)]
+        $visibility struct $name {
+            $($(#[doc = $help])+ $field_visibility $field: $type,)*
+        }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: $default,)* }
+            }
+        }
+
+        impl $crate::settings::Settings for $name {
+            fn fields(&self) -> $crate::settings::Fields {
+                [$($crate::settings::Field::new($spec, concat!($($help),+), &self.$field),)*].into()
+            }
+
+            fn read(mut self, values: $crate::settings::Values<'_>) -> Result<Self, $crate::settings::Problem> {
+                $($crate::settings::read_into(&mut self.$field, &$spec, values)?;)*
+                Ok(self)
+            }
+        }
+    };
+}
+
+/// Lets the macro name the list in crates without `std`.
+pub type Fields = Vec<Field>;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Span;
+
+    settings! {
+        struct Example {
+            /// One way,
+            /// to the server.
+            delay: Span = Span::millis(50) => field("delay", "Delay").range(0.0, 60.0);
+            /// Off unless given.
+            deadline: Option<Span> = None => field("deadline", "Deadline");
+        }
+    }
+
+    fn read(path: &str, value: Value) -> Result<Example, Problem> {
+        Example::default().read(Point::from_iter([(path, value)]).section("link"))
+    }
+
+    #[test]
+    fn given_values_override_the_defaults() {
+        let example = read("link.deadline", 2.0.into()).unwrap();
+        assert_eq!(example, Example { delay: Span::millis(50), deadline: Some(Span::seconds(2)) });
+    }
+
+    #[test]
+    fn a_value_of_the_wrong_kind_or_size_is_refused_by_its_path() {
+        assert_eq!(read("link.delay", "soon".into()).unwrap_err().path, "link.delay");
+        assert_eq!(read("link.delay", 61.0.into()).unwrap_err().path, "link.delay");
+    }
+
+    #[test]
+    fn the_description_holds_the_doc_comment_and_the_default() {
+        let delay = &Example::default().fields()[0];
+        assert_eq!((delay.help.as_ref(), &delay.default), ("One way, to the server.", &Value::Number(0.05)));
+    }
+}

@@ -1,0 +1,184 @@
+//! Settings as they cross from the scenario reader: dotted paths with plain values in base units.
+
+use alloc::collections::BTreeMap;
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Problem};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Value {
+    None,
+    Flag(bool),
+    Number(f64),
+    Text(String),
+    List(Vec<Value>),
+}
+
+impl Value {
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::None => formatter.write_str("none"),
+            Self::Flag(flag) => flag.fmt(formatter),
+            Self::Number(number) => number.fmt(formatter),
+            Self::Text(text) => write!(formatter, "\"{text}\""),
+            Self::List(items) => write!(formatter, "a list of {}", items.len()),
+        }
+    }
+}
+
+/// One point of a sweep: a value for each dotted path that is set.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+pub struct Point(BTreeMap<String, Value>);
+
+impl Point {
+    /// The settings under `section`; the empty name gives the top level.
+    pub fn section<'a>(&'a self, section: &'a str) -> Values<'a> {
+        Values { point: self, section }
+    }
+}
+
+impl<P: Into<String>> FromIterator<(P, Value)> for Point {
+    fn from_iter<I: IntoIterator<Item = (P, Value)>>(entries: I) -> Self {
+        Self(entries.into_iter().map(|(path, value)| (path.into(), value)).collect())
+    }
+}
+
+/// One section of a [`Point`].
+#[derive(Clone, Copy, Debug)]
+pub struct Values<'a> {
+    point: &'a Point,
+    section: &'a str,
+}
+
+impl<'a> Values<'a> {
+    pub fn get(&self, key: &str) -> Option<&'a Value> {
+        self.point.0.get(&self.path(key))
+    }
+
+    pub fn problem(&self, key: &str, message: impl Into<String>) -> Problem {
+        Problem::new(self.path(key), message)
+    }
+
+    fn path(&self, key: &str) -> String {
+        if self.section.is_empty() { key.into() } else { format!("{}.{key}", self.section) }
+    }
+}
+
+/// A type that a setting can have.
+pub trait Setting: Sized {
+    const KIND: Kind;
+    const OPTIONAL: bool = false;
+
+    fn from_value(value: &Value) -> Option<Self>;
+    fn to_value(&self) -> Value;
+}
+
+impl Setting for bool {
+    const KIND: Kind = Kind::Flag;
+
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Flag(flag) = value { Some(*flag) } else { None }
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Flag(*self)
+    }
+}
+
+impl Setting for f64 {
+    const KIND: Kind = Kind::Number;
+
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::Number(number) = value { Some(*number).filter(|number| number.is_finite()) } else { None }
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Number(*self)
+    }
+}
+
+impl Setting for u64 {
+    const KIND: Kind = Kind::Count;
+
+    fn from_value(value: &Value) -> Option<Self> {
+        let number = f64::from_value(value)?;
+        Some(number as Self).filter(|whole| *whole as f64 == number)
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Number(*self as f64)
+    }
+}
+
+impl Setting for u32 {
+    const KIND: Kind = Kind::Count;
+
+    fn from_value(value: &Value) -> Option<Self> {
+        u64::from_value(value)?.try_into().ok()
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Number((*self).into())
+    }
+}
+
+impl Setting for String {
+    const KIND: Kind = Kind::Text;
+
+    fn from_value(value: &Value) -> Option<Self> {
+        value.as_text().map(Self::from)
+    }
+
+    fn to_value(&self) -> Value {
+        self.as_str().into()
+    }
+}
+
+impl<T: Setting> Setting for Vec<T> {
+    const KIND: Kind = Kind::List { item: &T::KIND };
+
+    fn from_value(value: &Value) -> Option<Self> {
+        if let Value::List(items) = value { items.iter().map(T::from_value).collect() } else { None }
+    }
+
+    fn to_value(&self) -> Value {
+        Value::List(self.iter().map(T::to_value).collect())
+    }
+}
+
+impl<T: Setting> Setting for Option<T> {
+    const KIND: Kind = T::KIND;
+    const OPTIONAL: bool = true;
+
+    fn from_value(value: &Value) -> Option<Self> {
+        if *value == Value::None { Some(None) } else { T::from_value(value).map(Some) }
+    }
+
+    fn to_value(&self) -> Value {
+        self.as_ref().map_or(Value::None, T::to_value)
+    }
+}
