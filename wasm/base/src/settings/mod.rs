@@ -5,6 +5,7 @@
 
 mod field;
 mod quantity;
+mod section;
 mod value;
 
 use alloc::format;
@@ -15,6 +16,7 @@ use serde::Serialize;
 
 pub use field::{Field, Kind, Spec, field};
 pub use quantity::{Bytes, Charge, Current, Frequency, Probability, Rate, Voltage};
+pub use section::{Section, Selector, Variant};
 pub use value::{Point, Setting, Value, Values};
 
 /// Something wrong or doubtful in a scenario.

@@ -1,0 +1,14 @@
+//! A link that is nothing but its settings.
+
+use lab_base::Term;
+use lab_base::settings::Settings;
+
+use crate::LinkKind;
+use crate::pipe::PipeSettings;
+
+pub const KINDS: &[LinkKind] = &[LinkKind {
+    term: Term::new("custom", "Custom", "A plain link with the delay and rate that you give it."),
+    prefers: &[],
+    fields: || PipeSettings::default().fields(),
+    read: |values| Ok(Box::new(PipeSettings::default().read(values)?)),
+}];

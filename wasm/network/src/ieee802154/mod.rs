@@ -1,0 +1,3 @@
+//! The ieee802154 link.
+
+pub const KINDS: &[crate::LinkKind] = &[];

@@ -1,0 +1,117 @@
+//! What can go wrong on any link, after its own retries.
+
+use lab_base::settings::{Probability, field};
+use lab_base::{Random, Seeds, Span, settings, terms};
+
+use crate::{Direction, Loss, Packet};
+
+terms! {
+    pub enum IpVersion {
+        V4 = ("v4", "IPv4", "Headers of 20 bytes.", "ipv4", "4"),
+        V6 = ("v6", "IPv6", "Headers of 40 bytes.", "ipv6", "6"),
+    }
+}
+
+settings! {
+    pub struct ImpairmentSettings {
+        /// The share of packets lost in each direction, after the link's own retries.
+        pub loss: Probability = Probability(0.0) => field("loss", "Packet loss").range(0.0, 1.0);
+        /// The mean number of packets lost in a row. At 1 every packet is lost independently; above it losses come
+        /// in bursts (Gilbert's model) and their share stays the same.
+        pub loss_burst: f64 = 1.0 => field("lossBurst", "Loss burst length").range(1.0, 1000.0).advanced();
+        /// Packets to drop, numbered from 1 over the whole run in the order in which the hosts send them.
+        pub drop: Vec<u32> = Vec::new() => field("drop", "Drop packets").range(1.0, 4e9).advanced();
+        /// Packets in which the last bit is flipped on the way, with the checksums mended. They are numbered as for
+        /// dropping; a packet without payload stays as it is.
+        pub alter: Vec<u32> = Vec::new() => field("alter", "Alter packets").range(1.0, 4e9).advanced();
+        /// Puts a NAT between the devices and the server, which forgets a mapping that has been unused for this long.
+        pub nat_timeout: Option<Span> = None => field("natTimeout", "NAT time-out").range(0.001, 1e7).advanced();
+        /// The version of IP.
+        pub ip: IpVersion = IpVersion::V4 => field("ip", "IP version").advanced();
+    }
+}
+
+/// Decides which of the packets that crossed the link are lost all the same.
+pub struct Impairments {
+    settings: ImpairmentSettings,
+    seeds: Seeds,
+    /// For each station and direction, made when first needed.
+    channels: Vec<[Option<Box<Channel>>; 2]>,
+}
+
+struct Channel {
+    random: Random,
+    lost_last: bool,
+}
+
+impl Impairments {
+    pub fn new(settings: &ImpairmentSettings, stations: u32, seeds: Seeds) -> Self {
+        let lossy_stations = if settings.loss.0 > 0.0 { stations } else { 0 };
+        Self { settings: settings.clone(), seeds, channels: (0..lossy_stations).map(|_| [None, None]).collect() }
+    }
+
+    pub fn loses(&mut self, packet: &Packet) -> Option<Loss> {
+        // The draw comes first, so that dropping one packet leaves the fate of the others alone.
+        let by_chance = self.draw(packet);
+        if self.settings.drop.contains(&packet.number) {
+            Some(Loss::Dropped)
+        } else {
+            by_chance.then_some(Loss::Random)
+        }
+    }
+
+    pub fn alters(&self, packet: &Packet) -> bool {
+        self.settings.alter.contains(&packet.number)
+    }
+
+    fn draw(&mut self, packet: &Packet) -> bool {
+        let Some(channels) = self.channels.get_mut(packet.station.index()) else { return false };
+        let (loss, burst) = (self.settings.loss.0, self.settings.loss_burst);
+        let slot = &mut channels[packet.direction as usize];
+        let probability = match slot {
+            Some(channel) if burst > 1.0 && loss < 1.0 => {
+                // Above a share of burst / (burst + 1) the bursts have to grow for the share to hold.
+                let recovery = (1.0 / burst).min((1.0 - loss) / loss);
+                if channel.lost_last { 1.0 - recovery } else { recovery * loss / (1.0 - loss) }
+            }
+            _ => loss,
+        };
+        let component = if packet.direction == Direction::Up { "link.loss.up" } else { "link.loss.down" };
+        let channel = slot.get_or_insert_with(|| {
+            Box::new(Channel { random: self.seeds.stream(component, packet.station.0), lost_last: false })
+        });
+        channel.lost_last = channel.random.chance(probability);
+        channel.lost_last
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use lab_base::Time;
+
+    use super::*;
+    use crate::StationId;
+    use crate::bench::packet;
+
+    fn share_and_burst(loss: f64, loss_burst: f64) -> (f64, f64) {
+        let settings = ImpairmentSettings { loss: Probability(loss), loss_burst, ..Default::default() };
+        let mut impairments = Impairments::new(&settings, 1, Seeds { seed: 1, repeat: 0 });
+        let packet = packet(1, StationId(0), Direction::Up, vec![], Time::ZERO);
+        let fates: Vec<bool> = (0..200_000).map(|_| impairments.loses(&packet).is_some()).collect();
+        let lost = fates.iter().filter(|lost| **lost).count() as f64;
+        let bursts = fates.windows(2).filter(|pair| pair[1] && !pair[0]).count() as f64;
+        (lost / fates.len() as f64, lost / bursts)
+    }
+
+    #[test]
+    fn bursts_have_the_mean_length_and_keep_the_share() {
+        let (share, burst) = share_and_burst(0.1, 5.0);
+        assert!((share - 0.1).abs() < 0.005 && (burst - 5.0).abs() < 0.2, "{share} in bursts of {burst}");
+    }
+
+    #[test]
+    fn independent_losses_run_as_long_as_chance_has_it() {
+        let (share, burst) = share_and_burst(0.1, 1.0);
+        assert!((share - 0.1).abs() < 0.005 && (burst - 1.0 / 0.9).abs() < 0.02, "{share} in bursts of {burst}");
+    }
+}

@@ -1,0 +1,21 @@
+//! The event queue and the links. This crate knows packets, not protocols.
+
+pub mod bench;
+mod catalogue;
+pub mod custom;
+pub mod ieee802154;
+mod impairments;
+mod link;
+pub mod lte;
+pub mod nbiot;
+mod packet;
+pub mod pipe;
+mod queue;
+pub mod satellite;
+pub mod wifi;
+
+pub use catalogue::{LinkKind, read_link, section};
+pub use impairments::{ImpairmentSettings, Impairments, IpVersion};
+pub use link::{Frame, FrameFate, Link, LinkIo, LinkModel, RadioState};
+pub use packet::{Direction, Layer, Loss, Packet, StationId};
+pub use queue::EventQueue;

@@ -1,0 +1,92 @@
+//! What every link implements, and what it may ask of the simulation.
+
+use lab_base::{Seeds, Term, Time, terms};
+
+use crate::{Direction, Loss, Packet, StationId};
+
+/// A link's settings, read once for all the runs of a sweep point.
+pub trait LinkModel {
+    /// The largest IP packet.
+    fn mtu(&self) -> usize;
+
+    /// Whether a layer-2 protocol can send its own 802.15.4 frames on it.
+    fn carries_raw_frames(&self) -> bool {
+        false
+    }
+
+    /// The link of one run. Every radio starts asleep.
+    fn build(&self, stations: u32, seeds: Seeds) -> Box<dyn Link>;
+}
+
+/// Joins every station to the far side, where the server is.
+///
+/// A link sets timers only while it has work, so that a run ends and an idle week costs nothing.
+pub trait Link {
+    /// Takes a packet, which it must later hand to [`LinkIo::deliver`] or [`LinkIo::lose`].
+    fn send(&mut self, packet: Box<Packet>, io: &mut dyn LinkIo);
+
+    /// A timer has run out. Timers cannot be cancelled: ignore one that is stale.
+    fn timer(&mut self, _token: u64, _io: &mut dyn LinkIo) {}
+
+    /// The station will send nothing beyond what it has queued and expects no answer, so its radio may sleep.
+    fn release(&mut self, _station: StationId, _io: &mut dyn LinkIo) {}
+}
+
+pub trait LinkIo {
+    fn now(&self) -> Time;
+
+    /// Whether anyone looks at the content of frames.
+    fn tracing(&self) -> bool;
+
+    fn set_timer(&mut self, at: Time, token: u64);
+
+    /// The packet arrives at the time of its cause, which is now or later.
+    fn deliver(&mut self, packet: Box<Packet>);
+
+    fn lose(&mut self, packet: Box<Packet>, why: Loss);
+
+    /// Counts and records one transmission, past or booked. The station's radio is charged separately.
+    fn frame(&mut self, frame: Frame<'_>);
+
+    /// From now on the radio rests in this state between bursts.
+    fn radio_rests(&mut self, station: StationId, state: RadioState);
+
+    /// The radio leaves its resting state for a stretch, past or booked. One station's bursts should not overlap.
+    fn radio_burst(&mut self, station: StationId, state: RadioState, start: Time, end: Time);
+}
+
+terms! {
+    pub enum RadioState {
+        Asleep = ("asleep", "Asleep", "The radio is off, or in its deepest sleep."),
+        Idle = ("idle", "Connected idle", "The radio is attached to the network and wakes only to check for traffic."),
+        Listening = ("listening", "Listening", "The receiver is on."),
+        Sending = ("sending", "Sending", "The transmitter is on."),
+    }
+}
+
+terms! {
+    pub enum FrameFate {
+        Received = ("received", "Received", "The frame was received."),
+        Collided = ("collided", "Collided", "Another transmission overlapped it."),
+        Corrupted = ("corrupted", "Corrupted", "Noise made it unreadable."),
+    }
+}
+
+/// One transmission on the medium.
+#[derive(Clone, Copy, Debug)]
+pub struct Frame<'a> {
+    pub station: StationId,
+    pub direction: Direction,
+    /// Such as a data frame, an ACK, a grant or a preamble.
+    pub kind: &'static Term,
+    pub start: Time,
+    pub end: Time,
+    pub length: usize,
+    /// The numbers of the packets that it carries part of. Only frames that carry one count in the `frames` column.
+    pub packets: &'a [u32],
+    /// The name of the shared channel that it occupies, if any.
+    pub channel: Option<&'static str>,
+    pub fate: FrameFate,
+    /// Its real bytes, where the link has them and someone is [tracing](LinkIo::tracing).
+    pub bytes: Option<&'a [u8]>,
+}

@@ -1,0 +1,3 @@
+//! The nbiot link.
+
+pub const KINDS: &[crate::LinkKind] = &[];

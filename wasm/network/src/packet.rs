@@ -1,0 +1,56 @@
+//! What a link carries.
+
+use lab_base::{Cause, terms};
+
+/// A host behind the link, counted from 0. The measured devices come first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct StationId(pub u32);
+
+impl StationId {
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// Up is from the station, down is to it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Direction {
+    Up,
+    Down,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    /// An IPv4 or IPv6 packet, which the link wraps in frames of its own.
+    Ip,
+    /// A whole link frame made by a layer-2 protocol, which the link sends as it is.
+    Link,
+}
+
+#[derive(Clone, Debug)]
+pub struct Packet {
+    /// From 1, over the whole run, in the order in which the hosts send.
+    pub number: u32,
+    pub station: StationId,
+    pub direction: Direction,
+    pub layer: Layer,
+    pub bytes: Vec<u8>,
+    /// Its time is the time of sending; the link extends it, part by part, to the time of arrival.
+    pub cause: Cause,
+    /// The sending and the receiving host, which mean nothing to the link.
+    pub hosts: (u32, u32),
+}
+
+terms! {
+    /// Why a packet did not arrive.
+    pub enum Loss {
+        Random = ("random", "Lost", "The link lost it by chance."),
+        Dropped = ("dropped", "Dropped", "The scenario drops this packet."),
+        QueueFull = ("queue-full", "Queue full", "The queue before the link had no room for it."),
+        NoAccess = ("no-access", "No access", "The sender found the channel busy too often, or was not let into the cell."),
+        NoAck = ("no-ack", "Not acknowledged", "The link gave up after its own retries."),
+        Reassembly = ("reassembly", "Fragment missing", "A fragment never came, so the others were discarded."),
+        Asleep = ("asleep", "Radio asleep", "The device's radio was asleep and could not be reached."),
+        Nat = ("nat", "Unknown to the NAT", "The NAT had forgotten the device's mapping."),
+    }
+}

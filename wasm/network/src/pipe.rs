@@ -1,0 +1,193 @@
+//! A full-duplex link of fixed rate and delay, with a drop-tail queue in each direction.
+
+use std::collections::VecDeque;
+
+use lab_base::settings::{Bytes, Rate, field};
+use lab_base::{Part, Random, Seeds, Span, Term, Time, settings};
+
+use crate::{Direction, Frame, FrameFate, Link, LinkIo, LinkModel, Loss, Packet, RadioState, StationId};
+
+settings! {
+    pub struct PipeSettings {
+        /// The time that a bit takes from one end to the other.
+        pub delay: Span = Span::millis(50) => field("delay", "One-way delay").range(0.0, 3600.0);
+        /// The rate in each direction.
+        pub rate: Rate = Rate(10e6) => field("rate", "Rate").range(1.0, 1e12);
+        /// Each packet's delay varies uniformly by up to this much either way. Packets keep their order.
+        pub jitter: Span = Span::ZERO => field("jitter", "Jitter").range(0.0, 3600.0).advanced();
+        /// The largest IP packet.
+        pub mtu: Bytes = Bytes(1500) => field("mtu", "MTU").range(128.0, 65535.0).advanced();
+        /// Link headers sent with every packet.
+        pub overhead: Bytes = Bytes(0) => field("overhead", "Overhead a packet").range(0.0, 65535.0).advanced();
+        /// How many packets may wait in each direction; the next one is lost.
+        pub queue: u32 = 100 => field("queue", "Queue length").range(0.0, 1e7).advanced();
+        /// Whether all devices share one link; otherwise each has its own.
+        pub shared: bool = false => field("shared", "Shared by all devices").advanced();
+    }
+}
+
+const DATA: Term = Term::new("data", "Data frame", "One IP packet with the link's header.");
+
+impl LinkModel for PipeSettings {
+    fn mtu(&self) -> usize {
+        self.mtu.count()
+    }
+
+    fn build(&self, stations: u32, seeds: Seeds) -> Box<dyn Link> {
+        Box::new(AlwaysOn { pipe: Pipe::new(self, stations, seeds) })
+    }
+}
+
+/// Moves packets and reports the radio's bursts; the state in which the radio rests is its owner's business.
+pub struct Pipe {
+    settings: PipeSettings,
+    seeds: Seeds,
+    lanes: Vec<[Lane; 2]>,
+}
+
+#[derive(Default)]
+struct Lane {
+    /// The packets not yet wholly sent.
+    booked: VecDeque<Booking>,
+    last_arrival: Time,
+    jitter: Option<Box<Random>>,
+}
+
+struct Booking {
+    station: StationId,
+    start: Time,
+    end: Time,
+}
+
+impl Pipe {
+    pub fn new(settings: &PipeSettings, stations: u32, seeds: Seeds) -> Self {
+        let count = if settings.shared { 1 } else { stations };
+        Self { settings: settings.clone(), seeds, lanes: (0..count).map(|_| Default::default()).collect() }
+    }
+
+    /// Sends the packet no earlier than the time of its cause. Gives the time at which it arrives, unless it is lost.
+    pub fn send(&mut self, mut packet: Box<Packet>, io: &mut dyn LinkIo) -> Option<Time> {
+        let PipeSettings { delay, rate, jitter, shared, .. } = self.settings;
+        let (station, direction) = (packet.station, packet.direction);
+        let index = if shared { 0 } else { station.0 };
+        let lane = &mut self.lanes[index as usize][direction as usize];
+        while lane.booked.front().is_some_and(|booking| booking.end <= io.now()) {
+            lane.booked.pop_front();
+        }
+        if lane.booked.len() > self.settings.queue as usize {
+            io.lose(packet, Loss::QueueFull);
+            return None;
+        }
+
+        // Behind its own station's packets the path is their transmission; behind others' it is a wait.
+        if shared {
+            for booking in lane.booked.iter().filter(|booking| booking.station == station) {
+                packet.cause.advance(Part::MediumWait, booking.start);
+                packet.cause.advance(Part::Transmission, booking.end);
+            }
+        }
+        let ahead = if shared { Part::MediumWait } else { Part::Transmission };
+        packet.cause.advance(ahead, lane.booked.back().map_or(Time::ZERO, |booking| booking.end));
+
+        let length = packet.bytes.len() + self.settings.overhead.count();
+        let start = packet.cause.at();
+        let end = start + rate.time_for(length);
+        lane.booked.push_back(Booking { station, start, end });
+        packet.cause.advance(Part::Transmission, end);
+
+        let mut arrival = end + delay;
+        if !jitter.is_zero() {
+            let stream = index * 2 + direction as u32;
+            let random = lane.jitter.get_or_insert_with(|| Box::new(self.seeds.stream("link.jitter", stream)));
+            arrival = (end + (delay + random.span(jitter * 2) - jitter)).max(lane.last_arrival);
+        }
+        lane.last_arrival = arrival;
+        packet.cause.advance(Part::Propagation, arrival);
+
+        let channel = match direction {
+            Direction::Up => {
+                io.radio_burst(station, RadioState::Sending, start, end);
+                "Uplink"
+            }
+            Direction::Down => {
+                io.radio_burst(station, RadioState::Listening, arrival - (end - start), arrival);
+                "Downlink"
+            }
+        };
+        io.frame(Frame {
+            station,
+            direction,
+            kind: &DATA,
+            start,
+            end,
+            length,
+            packets: &[packet.number],
+            channel: shared.then_some(channel),
+            fate: FrameFate::Received,
+            bytes: None,
+        });
+        io.deliver(packet);
+        Some(arrival)
+    }
+}
+
+/// A pipe whose radio needs no setting up: it is awake from a station's first packet until its release.
+struct AlwaysOn {
+    pipe: Pipe,
+}
+
+impl Link for AlwaysOn {
+    fn send(&mut self, packet: Box<Packet>, io: &mut dyn LinkIo) {
+        if packet.direction == Direction::Up {
+            io.radio_rests(packet.station, RadioState::Idle);
+        }
+        self.pipe.send(packet, io);
+    }
+
+    fn release(&mut self, station: StationId, io: &mut dyn LinkIo) {
+        io.radio_rests(station, RadioState::Asleep);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::bench::Bench;
+
+    fn slow() -> PipeSettings {
+        PipeSettings { delay: Span::millis(50), rate: Rate(80_000.0), ..Default::default() }
+    }
+
+    fn burst(settings: &PipeSettings, stations: &[u32]) -> Bench {
+        let mut bench = Bench::new(settings, 2, 1);
+        for &station in stations {
+            bench.send(StationId(station), Direction::Up, vec![0; 100]);
+        }
+        bench.run();
+        bench
+    }
+
+    #[test]
+    fn a_packet_waits_for_others_but_is_transmitted_behind_its_own() {
+        let bench = burst(&PipeSettings { shared: true, ..slow() }, &[0, 1, 0]);
+        let last = bench.delivered[2].cause;
+        assert_eq!(last.part(Part::Transmission), Span::millis(20));
+        assert_eq!(last.part(Part::MediumWait), Span::millis(10));
+        assert_eq!(last.at().elapsed(), Span::millis(80));
+    }
+
+    #[test]
+    fn the_queue_holds_its_length_beside_the_packet_being_sent() {
+        let bench = burst(&PipeSettings { queue: 2, ..slow() }, &[0; 5]);
+        assert_eq!((bench.delivered.len(), bench.lost.len()), (3, 2));
+    }
+
+    #[test]
+    fn jitter_varies_the_delay_and_keeps_the_order() {
+        let bench = burst(&PipeSettings { jitter: Span::millis(30), ..slow() }, &[0; 50]);
+        assert!(bench.delivered.is_sorted_by_key(|packet| packet.number));
+        let delays: Vec<Span> = bench.delivered.iter().map(|packet| packet.cause.part(Part::Propagation)).collect();
+        assert!(delays.iter().all(|delay| (Span::millis(20)..=Span::millis(80)).contains(delay)));
+        assert_ne!(delays.iter().min(), delays.iter().max());
+    }
+}

@@ -1,0 +1,18 @@
+//! A geostationary satellite hop.
+
+use lab_base::settings::{Rate, Settings};
+use lab_base::{Span, Term};
+
+use crate::LinkKind;
+use crate::pipe::PipeSettings;
+
+pub const KINDS: &[LinkKind] = &[LinkKind {
+    term: Term::new("satellite", "Satellite", "A geostationary hop: 300 ms each way at 1.5 Mbit/s.").also(&["geo"]),
+    prefers: &[],
+    fields: || defaults().fields(),
+    read: |values| Ok(Box::new(defaults().read(values)?)),
+}];
+
+fn defaults() -> PipeSettings {
+    PipeSettings { delay: Span::millis(300), rate: Rate(1.5e6), ..Default::default() }
+}
