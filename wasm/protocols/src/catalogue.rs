@@ -1,0 +1,117 @@
+//! The protocols on offer, and how one becomes the programs of a run.
+
+use alloc::borrow::Cow;
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use lab_base::settings::{Field, Problem, Section, Selector, Values, Variant};
+use lab_base::{Column, Seeds, Span, Term};
+
+use crate::{Program, Traffic};
+
+pub struct ProtocolKind {
+    pub term: Term,
+    /// Defaults that this protocol sets elsewhere, such as its usual link.
+    pub prefers: &'static [(&'static str, &'static str)],
+    /// The result columns that only it fills.
+    pub columns: &'static [Column],
+    /// The outcomes that it can report.
+    pub failures: &'static [&'static Term],
+    pub fields: fn() -> Vec<Field>,
+    pub read: fn(Values<'_>) -> Result<Box<dyn Protocol>, Problem>,
+}
+
+/// A protocol's settings, read once for all the runs of a sweep point.
+pub trait Protocol {
+    /// Refuses a stage on which the protocol cannot run.
+    fn check(&self, _stage: &Stage) -> Result<(), Problem> {
+        Ok(())
+    }
+
+    /// Makes the programs of one run. It is called inside a crypto context whose computing costs nothing.
+    fn cast(&self, stage: &Stage) -> Cast;
+}
+
+/// What a protocol may know about the run.
+#[derive(Clone, Copy, Debug)]
+pub struct Stage {
+    pub devices: u32,
+    pub traffic: Traffic,
+    pub seeds: Seeds,
+    /// The largest UDP payload.
+    pub datagram_size: usize,
+    /// Whether the link carries 802.15.4 frames made by the protocol.
+    pub raw_frames: bool,
+}
+
+pub struct Cast {
+    pub server: Box<dyn Program>,
+    /// Such as "Server", "Broker" or "Coordinator".
+    pub server_name: &'static str,
+    /// One for each device.
+    pub devices: Vec<Box<dyn Program>>,
+    pub extras: Vec<Extra>,
+    /// How long the other hosts run before the devices start.
+    pub warm_up: Span,
+}
+
+impl Cast {
+    /// A server, and devices made from their numbers.
+    pub fn star<D: Program + 'static>(
+        stage: &Stage,
+        server: impl Program + 'static,
+        mut device: impl FnMut(u32) -> D,
+    ) -> Self {
+        let devices = (0..stage.devices).map(|client| Box::new(device(client)) as Box<dyn Program>).collect();
+        Self { server: Box::new(server), server_name: "Server", devices, extras: Vec::new(), warm_up: Span::ZERO }
+    }
+}
+
+/// A host that has no rows of its own, such as a subscriber or a DHT node.
+pub struct Extra {
+    pub name: Cow<'static, str>,
+    /// Whether it is behind the link, with the devices' hardware; otherwise it is beside the server, with the server's.
+    /// A packet between two hosts behind the link crosses it once.
+    pub is_peer: bool,
+    pub program: Box<dyn Program>,
+}
+
+const PROTOCOLS: &[&[ProtocolKind]] = &[
+    crate::tls13::KINDS,
+    crate::tls12::KINDS,
+    #[cfg(feature = "std")]
+    crate::quic::KINDS,
+    crate::mqtt::KINDS,
+    #[cfg(feature = "std")]
+    crate::qupkiot::KINDS,
+    #[cfg(feature = "std")]
+    crate::iot_pki::KINDS,
+    crate::ecqv::KINDS,
+    crate::flights::KINDS,
+];
+
+const SELECTOR: Selector = Selector { key: "type", default: None };
+
+pub fn kinds() -> impl Iterator<Item = &'static ProtocolKind> {
+    PROTOCOLS.iter().copied().flatten()
+}
+
+pub fn section() -> Section {
+    let variant = |kind: &ProtocolKind| Variant {
+        prefers: kind.prefers,
+        columns: kind.columns,
+        ..Variant::new(kind.term, (kind.fields)())
+    };
+    Section {
+        term: Term::new("protocol", "Handshake", "What the devices and the server say to each other."),
+        selector: Some(SELECTOR),
+        fields: Vec::new(),
+        variants: kinds().map(variant).collect(),
+    }
+}
+
+/// Reads the `protocol` section.
+pub fn read_protocol(values: Values<'_>) -> Result<(&'static ProtocolKind, Box<dyn Protocol>), Problem> {
+    let kind = SELECTOR.choose(values, kinds(), |kind| kind.term.id)?;
+    Ok((kind, (kind.read)(values)?))
+}

@@ -1,0 +1,3 @@
+//! The ecqv protocol.
+
+pub const KINDS: &[crate::ProtocolKind] = &[];

@@ -1,0 +1,94 @@
+//! A session on a socket.
+
+use alloc::vec::Vec;
+
+use lab_base::{Cause, Time};
+
+use crate::{Failure, Io, Outgoing, Report, Session, SessionOutput, Socket};
+
+/// Passes bytes between a session and its socket, and reports the handshake's size, end and stalls.
+///
+/// After a failure the alert has been sent and the socket closed; reporting it is the caller's business.
+pub struct Channel<S> {
+    pub socket: Socket,
+    pub session: S,
+    /// Whether this is the handshake that the results are about, rather than one with a third party.
+    reports: bool,
+    first_flight: Option<Cause>,
+    secured: bool,
+    closed: bool,
+}
+
+impl<S: Session> Channel<S> {
+    pub fn new(socket: Socket, session: S) -> Self {
+        Self { socket, session, reports: true, first_flight: None, secured: false, closed: false }
+    }
+
+    /// A channel that makes no reports.
+    pub fn aside(socket: Socket, session: S) -> Self {
+        Self { reports: false, ..Self::new(socket, session) }
+    }
+
+    /// Starts the session, with data that it is to send as soon as it can.
+    pub fn start(&mut self, first: Option<Outgoing>, io: &mut dyn Io) -> Result<(), Failure> {
+        let started = self.drive(io, |session, now, output| {
+            first.map_or(Ok(()), |data| session.send(now, data, output))?;
+            session.start(now, output)
+        });
+        started.map(drop)
+    }
+
+    /// Gives the plaintext.
+    pub fn receive(&mut self, bytes: &[u8], io: &mut dyn Io) -> Result<Vec<u8>, Failure> {
+        self.drive(io, |session, now, output| session.receive(now, bytes, output))
+    }
+
+    pub fn send(&mut self, data: Outgoing, io: &mut dyn Io) -> Result<(), Failure> {
+        self.drive(io, |session, now, output| session.send(now, data, output)).map(drop)
+    }
+
+    pub fn close(&mut self, io: &mut dyn Io) {
+        if !self.closed {
+            let mut output = SessionOutput { tracing: io.tracing(), ..Default::default() };
+            self.session.close(io.now(), &mut output);
+            self.write(output.wire, io);
+            self.shut(io);
+        }
+    }
+
+    fn drive(
+        &mut self,
+        io: &mut dyn Io,
+        call: impl FnOnce(&mut S, Time, &mut SessionOutput) -> Result<(), Failure>,
+    ) -> Result<Vec<u8>, Failure> {
+        let mut output = SessionOutput { tracing: io.tracing(), ..Default::default() };
+        let before = io.cause();
+        let result = call(&mut self.session, io.now(), &mut output);
+        if let (Some(stall), Some(first_flight)) = (output.stall, &self.first_flight) {
+            io.stalled(stall, first_flight);
+        }
+        if !output.wire.bytes.is_empty() {
+            self.first_flight.get_or_insert(before);
+        }
+        if self.reports && output.handshake_bytes > 0 {
+            io.report(Report::HandshakeBytes(output.handshake_bytes));
+        }
+        if self.reports && !self.secured && result.is_ok() && self.session.is_secured() {
+            self.secured = true;
+            io.report(Report::Secured);
+        }
+        self.write(output.wire, io);
+        result.map(|()| output.plaintext).inspect_err(|_| self.shut(io))
+    }
+
+    fn write(&self, wire: Outgoing, io: &mut dyn Io) {
+        if !self.closed && !wire.bytes.is_empty() {
+            io.send(self.socket, wire);
+        }
+    }
+
+    fn shut(&mut self, io: &mut dyn Io) {
+        self.closed = true;
+        io.close(self.socket);
+    }
+}

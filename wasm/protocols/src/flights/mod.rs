@@ -1,0 +1,135 @@
+//! Opaque flights of given sizes, sent in turn: any handshake, reduced to its shape.
+
+mod tcp;
+mod udp;
+
+use alloc::boxed::Box;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+use alloc::{format, vec};
+
+use lab_base::settings::{Bytes, Problem, Settings, field};
+use lab_base::{Span, Term, settings, terms};
+
+use crate::exchange::{REQUEST, RESPONSE};
+use crate::{Cast, Io, Mark, MarkLayer, Outgoing, Protocol, ProtocolKind, Purpose, Report, Side, Stage, Traffic};
+
+pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
+    term: Term::new("flights", "Flights", "Opaque flights of the sizes that you give, without cryptography."),
+    prefers: &[],
+    columns: &[],
+    failures: &[&udp::NO_ANSWER],
+    fields: || FlightsSettings::default().fields(),
+    read: |values| Ok(Box::new(FlightsSettings::default().read(values)?)),
+}];
+
+const PORT: u16 = 5000;
+
+terms! {
+    pub enum Transport {
+        Tcp = ("tcp", "TCP", "One stream, after TCP's own handshake."),
+        Udp = ("udp", "UDP", "Datagrams; a flight that gets no answer is sent again whole, as in DTLS."),
+    }
+}
+
+settings! {
+    pub struct FlightsSettings {
+        /// The size of each flight, the device's first. A side sends its flight once it has the whole one before.
+        pub sizes: Vec<Bytes> = [415, 1059, 80, 494].map(Bytes).into() => field("sizes", "Flight sizes").range(1.0, 1e8);
+        /// What carries the flights.
+        pub transport: Transport = Transport::Tcp => field("transport", "Transport");
+        /// How long the device waits for an answer before it sends its flight again. The wait doubles, six times.
+        pub resend_after: Span = Span::seconds(10) =>
+            field("resendAfter", "Resend after").range(0.001, 1e5).when("transport", &["udp"]).advanced();
+    }
+}
+
+impl Protocol for FlightsSettings {
+    fn check(&self, _: &Stage) -> Result<(), Problem> {
+        if self.sizes.is_empty() {
+            return Err(Problem::new("protocol.sizes", "Give at least one flight, such as [415, 1059]."));
+        }
+        Ok(())
+    }
+
+    fn cast(&self, stage: &Stage) -> Cast {
+        let script = Rc::new(Script::new(&self.sizes, &stage.traffic));
+        match self.transport {
+            Transport::Tcp => Cast::star(stage, tcp::Server::new(script.clone()), |_| tcp::Client::new(script.clone())),
+            Transport::Udp => {
+                let rules = udp::Rules { script, datagram_size: stage.datagram_size, resend_after: self.resend_after };
+                Cast::star(stage, udp::Server::new(rules.clone()), |_| udp::Client::new(rules.clone()))
+            }
+        }
+    }
+}
+
+/// Who sends what, in order: the flights, then the traffic's requests and responses.
+struct Script {
+    turns: Vec<Turn>,
+}
+
+struct Turn {
+    sender: Side,
+    size: usize,
+    /// A request or a response; `None` for a flight.
+    message: Option<&'static Term>,
+    /// How long the sender waits first.
+    pause: Span,
+}
+
+impl Script {
+    fn new(sizes: &[Bytes], traffic: &Traffic) -> Self {
+        let sides = [Side::Client, Side::Server].into_iter().cycle();
+        let flights = sides.zip(sizes).map(|(sender, size)| Turn {
+            sender,
+            size: size.count(),
+            message: None,
+            pause: Span::ZERO,
+        });
+        let messages = (0..traffic.messages).flat_map(|index| {
+            let pause = if index > 0 { traffic.pause } else { Span::ZERO };
+            [
+                Turn { sender: Side::Client, size: traffic.request.count(), message: Some(&REQUEST), pause },
+                Turn {
+                    sender: Side::Server,
+                    size: traffic.response.count(),
+                    message: Some(&RESPONSE),
+                    pause: Span::ZERO,
+                },
+            ]
+        });
+        Self { turns: flights.chain(messages).filter(|turn| turn.size > 0).collect() }
+    }
+
+    /// `length` bytes of a turn.
+    fn content(&self, index: usize, length: usize, tracing: bool) -> Outgoing {
+        const FLIGHT: Term = Term::new("flight", "Flight", "Opaque bytes that stand for a flight of a handshake.");
+        let mut content = Outgoing::from(vec![0; length]);
+        if tracing {
+            content.marks.push(match self.turns[index].message {
+                Some(term) => Mark::new(MarkLayer::Message, term, Purpose::Application, 0, length),
+                None => Mark {
+                    label: format!("Flight {}", index + 1).into(),
+                    ..Mark::new(MarkLayer::Message, &FLIGHT, Purpose::KeyExchange, 0, length)
+                },
+            });
+        }
+        content
+    }
+
+    /// Makes the reports that are due when `side` has sent or received the whole of a turn.
+    fn passed(&self, index: usize, side: Side, io: &mut dyn Io) {
+        let turn = &self.turns[index];
+        if turn.sender == side && turn.message.is_none() {
+            io.report(Report::HandshakeBytes(turn.size));
+        }
+        let has_second_flight = self.turns.get(1).is_some_and(|second| second.message.is_none());
+        if index == usize::from(has_second_flight) {
+            io.report(Report::Secured);
+        }
+        if index + 1 == self.turns.len() {
+            io.report(Report::Done(side));
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Flights on a TCP stream.
+
+use alloc::collections::BTreeMap;
+use alloc::rc::Rc;
+
+use lab_base::Stall;
+
+use super::{PORT, Script};
+use crate::{HostId, Input, Io, Program, Report, Side, Socket};
+
+const PAUSE_TIMER: u64 = 0;
+
+/// One side's place in the script.
+struct Player {
+    side: Side,
+    socket: Socket,
+    turn: usize,
+    received: usize,
+    /// Whether the pause before this turn has begun, and whether it is over.
+    paused: Option<bool>,
+}
+
+impl Player {
+    fn new(side: Side, socket: Socket) -> Self {
+        Self { side, socket, turn: 0, received: 0, paused: None }
+    }
+
+    fn play(&mut self, script: &Script, io: &mut dyn Io) {
+        while let Some(turn) = script.turns.get(self.turn) {
+            if turn.sender != self.side {
+                let Some(rest) = self.received.checked_sub(turn.size) else { return };
+                self.received = rest;
+            } else if turn.pause.is_zero() || self.paused == Some(true) {
+                io.send(self.socket, script.content(self.turn, turn.size, io.tracing()));
+            } else {
+                if self.paused.replace(false).is_none() {
+                    io.set_timer(PAUSE_TIMER, io.now() + turn.pause, Stall::Pause);
+                }
+                return;
+            }
+            script.passed(self.turn, self.side, io);
+            self.turn += 1;
+            self.paused = None;
+        }
+        if self.side == Side::Client {
+            io.close(self.socket);
+        }
+    }
+}
+
+pub struct Client {
+    script: Rc<Script>,
+    player: Option<Player>,
+}
+
+impl Client {
+    pub fn new(script: Rc<Script>) -> Self {
+        Self { script, player: None }
+    }
+}
+
+impl Program for Client {
+    fn handle(&mut self, input: Input<'_>, io: &mut dyn Io) {
+        if let Input::Start { .. } = input {
+            // The first flight waits in TCP's buffer until the connection is up.
+            self.player = Some(Player::new(Side::Client, io.connect(HostId::SERVER.port(PORT))));
+        }
+        let Some(player) = &mut self.player else { return };
+        match input {
+            Input::Start { .. } => {}
+            Input::Data { socket, bytes } if socket == player.socket => player.received += bytes.len(),
+            Input::Timer(PAUSE_TIMER) if player.paused.is_some() => player.paused = Some(true),
+            Input::Closed { socket, failure: Some(failure) } if socket == player.socket => {
+                return io.report(Report::Failed(failure.into()));
+            }
+            _ => return,
+        }
+        player.play(&self.script, io);
+    }
+}
+
+pub struct Server {
+    script: Rc<Script>,
+    players: BTreeMap<Socket, Player>,
+}
+
+impl Server {
+    pub fn new(script: Rc<Script>) -> Self {
+        Self { script, players: BTreeMap::new() }
+    }
+}
+
+impl Program for Server {
+    fn handle(&mut self, input: Input<'_>, io: &mut dyn Io) {
+        match input {
+            Input::Data { socket, bytes } => {
+                let player = self.players.entry(socket).or_insert_with(|| Player::new(Side::Server, socket));
+                player.received += bytes.len();
+                player.play(&self.script, io);
+            }
+            Input::Closed { socket, .. } => {
+                self.players.remove(&socket);
+                io.close(socket);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! The iot_pki protocol.
+
+pub const KINDS: &[crate::ProtocolKind] = &[];

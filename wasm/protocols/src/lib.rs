@@ -1,0 +1,31 @@
+//! The handshakes and their transports. Nothing here has a socket or a clock: a protocol takes bytes and the time,
+//! and gives bytes, deadlines and reports. The same code runs in the simulator and against real peers.
+
+#![cfg_attr(not(any(feature = "std", test)), no_std)]
+
+extern crate alloc;
+
+mod catalogue;
+pub mod ecqv;
+pub mod exchange;
+pub mod flights;
+#[cfg(feature = "std")]
+pub mod iot_pki;
+pub mod kademlia;
+pub mod mqtt;
+mod outgoing;
+mod program;
+#[cfg(feature = "std")]
+pub mod quic;
+#[cfg(feature = "std")]
+pub mod qupkiot;
+mod session;
+pub mod tls12;
+pub mod tls13;
+mod traffic;
+
+pub use catalogue::{Cast, Extra, Protocol, ProtocolKind, Stage, kinds, read_protocol, section};
+pub use outgoing::{Mark, MarkLayer, Outgoing, Purpose};
+pub use program::{Address, Failure, HostId, Input, Io, Note, Program, Report, Side, Socket};
+pub use session::{Session, SessionOutput};
+pub use traffic::Traffic;

@@ -1,0 +1,3 @@
+//! The mqtt protocol.
+
+pub const KINDS: &[crate::ProtocolKind] = &[];

@@ -1,0 +1,84 @@
+//! Bytes on their way out, with what they mean.
+
+use alloc::borrow::Cow;
+use alloc::vec::Vec;
+
+use lab_base::{Term, terms};
+
+terms! {
+    /// What bytes are for. Each purpose has one colour in every view.
+    pub enum Purpose {
+        KeyExchange = ("key-exchange", "Key exchange", "Hellos and key shares, from which the session keys come."),
+        Certificate = ("certificate", "Certificates", "Who the sender claims to be, and who vouches for it."),
+        Signature = ("signature", "Signatures", "Proof that the sender holds its private key."),
+        Confirmation = ("confirmation", "Confirmation", "Settings and proof that both sides saw the same handshake."),
+        Ticket = ("ticket", "Tickets", "What lets the next connection skip the certificates."),
+        Lookup = ("lookup", "Look-up", "Asking a third party for a key."),
+        Application = ("application", "Application data", "What the connection is for."),
+        Control = ("control", "Control", "Opening, acknowledging, alerting and closing."),
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MarkLayer {
+    /// A unit of framing and encryption: a TLS record, a QUIC packet.
+    Record,
+    /// A unit of meaning: a ClientHello, an MQTT PUBLISH.
+    Message,
+}
+
+/// Names a stretch of outgoing bytes for the diagram. A message inside a record is marked where its ciphertext lies.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mark {
+    pub layer: MarkLayer,
+    pub label: Cow<'static, str>,
+    pub help: &'static str,
+    pub purpose: Purpose,
+    pub start: usize,
+    pub length: usize,
+    pub encrypted: bool,
+}
+
+impl Mark {
+    pub fn new(layer: MarkLayer, term: &Term, purpose: Purpose, start: usize, length: usize) -> Self {
+        Self { layer, label: term.label.into(), help: term.help, purpose, start, length, encrypted: false }
+    }
+
+    #[must_use]
+    pub fn encrypted(self, encrypted: bool) -> Self {
+        Self { encrypted, ..self }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Outgoing {
+    pub bytes: Vec<u8>,
+    /// Needed only while [tracing](crate::Io::tracing).
+    pub marks: Vec<Mark>,
+    /// A datagram or frame that repeats earlier ones counts as a retransmission, not as payload.
+    pub retransmission: bool,
+}
+
+impl Outgoing {
+    /// Bytes that are one message, marked if `tracing`.
+    pub fn message(bytes: Vec<u8>, term: &Term, purpose: Purpose, tracing: bool) -> Self {
+        let marks = tracing.then(|| Mark::new(MarkLayer::Message, term, purpose, 0, bytes.len()));
+        Self { bytes, marks: marks.into_iter().collect(), retransmission: false }
+    }
+
+    pub fn append(&mut self, mut other: Self) {
+        if self.bytes.is_empty() {
+            *self = other;
+            return;
+        }
+        let offset = self.bytes.len();
+        self.marks.extend(other.marks.into_iter().map(|mark| Mark { start: mark.start + offset, ..mark }));
+        self.bytes.append(&mut other.bytes);
+    }
+}
+
+impl From<Vec<u8>> for Outgoing {
+    fn from(bytes: Vec<u8>) -> Self {
+        Self { bytes, ..Self::default() }
+    }
+}

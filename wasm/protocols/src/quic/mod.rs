@@ -1,0 +1,3 @@
+//! The quic protocol.
+
+pub const KINDS: &[crate::ProtocolKind] = &[];

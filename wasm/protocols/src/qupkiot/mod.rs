@@ -1,0 +1,3 @@
+//! The qupkiot protocol.
+
+pub const KINDS: &[crate::ProtocolKind] = &[];

@@ -1,0 +1,3 @@
+//! The tls12 protocol.
+
+pub const KINDS: &[crate::ProtocolKind] = &[];

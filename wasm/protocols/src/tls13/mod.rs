@@ -1,0 +1,3 @@
+//! The tls13 protocol.
+
+pub const KINDS: &[crate::ProtocolKind] = &[];
