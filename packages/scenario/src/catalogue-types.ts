@@ -1,0 +1,97 @@
+// The catalogue as the engine describes it. Quantities are in base units: s, bit/s, B, A, V, C, Hz, fractions of one.
+
+/** A name with its explanation. `id` is what files hold. */
+export interface Term {
+  id: string;
+  label: string;
+  help: string;
+  /** Other accepted spellings. Case and punctuation never matter. */
+  aliases?: string[];
+}
+
+export interface Provenance {
+  basis: 'published' | 'measured' | 'scaled' | 'calibrated' | 'assumed';
+  source: string;
+}
+
+export type ScalarKind =
+  | 'flag'
+  | 'text'
+  | 'count'
+  | 'number'
+  | 'bytes'
+  | 'time'
+  | 'rate'
+  | 'probability'
+  | 'current'
+  | 'voltage'
+  | 'charge'
+  | 'frequency';
+
+export type Kind = { kind: ScalarKind } | { kind: 'choice'; choices: Term[] } | { kind: 'list'; item: Kind };
+
+/** `null` is an optional setting that is `none`. */
+export type Value = null | boolean | number | string | Value[];
+
+export type Field = Kind & {
+  /** The key within its section; dots nest. */
+  key: string;
+  label: string;
+  help: string;
+  default: Value;
+  optional: boolean;
+  /** Inclusive bounds; for a list, of each item. */
+  range?: [least: number, most: number];
+  /** Folded away in the form. */
+  advanced: boolean;
+  /** The form shows the field only while this sibling has one of these values. */
+  when?: [sibling: string, values: string[]];
+  /** Where the default comes from. */
+  provenance?: Provenance;
+};
+
+export interface Column {
+  name: string;
+  label: string;
+  /** `s`, `B`, `bit/s`, `J`, `W`, `C`, `years`, `%` for a fraction of one, or empty for a count. */
+  unit: string;
+  help: string;
+}
+
+export interface Variant extends Term {
+  fields: Field[];
+  /** Defaults that it sets elsewhere: a dotted path and a value in scenario syntax. The protocol's win over the link's. */
+  prefers: [path: string, value: string][];
+  /** Result columns that only it fills. */
+  columns: Column[];
+}
+
+/** A top-level key of the scenario. The top level itself has an empty id. */
+export interface Section extends Term {
+  /** The key that chooses the variant; `link: wifi` is short for `link: { profile: wifi }`. */
+  selector?: { key: string; default: string | null };
+  /** Settings of every variant. */
+  fields: Field[];
+  variants: Variant[];
+}
+
+export interface Catalogue {
+  engineVersion: string;
+  sections: Section[];
+  /** The numeric columns of every run, from `start_s` on. */
+  columns: Column[];
+  /** `ok` comes first. */
+  outcomes: Term[];
+  /** What the critical path was doing; part `x` has the column `time_x_s`. */
+  parts: Term[];
+  /** Why data that was ready had to wait. */
+  stalls: Term[];
+  purposes: Term[];
+  losses: Term[];
+  radioStates: Term[];
+  algorithms: Term[];
+  operations: Term[];
+}
+
+/** One point of a sweep as the engine takes it: a value for each dotted path. */
+export type Point = Record<string, Value>;
