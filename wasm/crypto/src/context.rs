@@ -7,9 +7,10 @@ use alloc::borrow::Cow;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cell::RefCell;
+use core::convert::Infallible;
 use core::mem;
 
-use lab_base::Random;
+use lab_base::{Random, Time};
 
 use crate::{Algorithm, Mode, Operation};
 
@@ -34,6 +35,13 @@ pub struct Secret {
     pub value: Vec<u8>,
 }
 
+/// What one TLS 1.3 record held before it was encrypted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Plaintext {
+    pub content_type: u8,
+    pub content: Vec<u8>,
+}
+
 #[derive(Debug)]
 struct State {
     random: Random,
@@ -41,6 +49,8 @@ struct State {
     metering: bool,
     calls: Vec<Call>,
     secrets: Option<Vec<Secret>>,
+    plaintexts: Option<Vec<Plaintext>>,
+    now: Time,
 }
 
 /// Boxed, so that entering it swaps one pointer.
@@ -52,7 +62,15 @@ pub struct Context(Slot);
 impl Context {
     pub fn new(random: Random, mode: Mode, keep_secrets: bool) -> Self {
         let secrets = keep_secrets.then(Vec::new);
-        Self(Some(Box::new(State { random, mode, metering: true, calls: Vec::new(), secrets })))
+        Self(Some(Box::new(State {
+            random,
+            mode,
+            metering: true,
+            calls: Vec::new(),
+            secrets,
+            plaintexts: None,
+            now: Time::ZERO,
+        })))
     }
 
     pub fn take_secrets(&mut self) -> Vec<Secret> {
@@ -134,6 +152,52 @@ pub fn random_bytes<const N: usize>() -> [u8; N] {
     let mut bytes = [0; N];
     fill_random(&mut bytes);
     bytes
+}
+
+/// The context's generator, for libraries that take one.
+pub struct Generator;
+
+impl rand_core::TryRng for Generator {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        Ok(u32::from_le_bytes(random_bytes()))
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        Ok(u64::from_le_bytes(random_bytes()))
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        fill_random(bytes);
+        Ok(())
+    }
+}
+
+impl rand_core::TryCryptoRng for Generator {}
+
+/// Sets the clock that rustls reads. A protocol does so before it calls rustls.
+pub fn set_now(now: Time) {
+    with_state(|state| state.now = now);
+}
+
+pub fn now() -> Time {
+    with_state(|state| state.now).unwrap_or_default()
+}
+
+/// Also gives what rustls encrypted during `work`, record by record: it has no other way to tell what it sent.
+pub fn with_plaintexts<R>(work: impl FnOnce() -> R) -> (R, Vec<Plaintext>) {
+    with_state(|state| state.plaintexts = Some(Vec::new()));
+    let result = work();
+    (result, with_state(|state| state.plaintexts.take()).flatten().unwrap_or_default())
+}
+
+pub(crate) fn note_plaintext(content_type: u8, content: &[u8]) {
+    with_state(|state| {
+        if let Some(plaintexts) = &mut state.plaintexts {
+            plaintexts.push(Plaintext { content_type, content: content.into() });
+        }
+    });
 }
 
 pub fn keeps_secrets() -> bool {

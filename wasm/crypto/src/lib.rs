@@ -7,7 +7,20 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+pub mod aead;
 mod catalogue;
+pub mod certificate;
 pub mod context;
+pub mod ecqv;
+mod error;
+pub mod hash;
+pub mod key_exchange;
+mod lock;
+pub mod provider;
+pub mod salsa;
+pub mod signature;
+pub mod stand_in;
 
-pub use catalogue::{Algorithm, KeyExchange, Mode, Operation, SignatureScheme};
+pub use catalogue::{Algorithm, Cipher, KeyExchange, Mode, Operation, SignatureScheme};
+pub use error::Error;
+pub use lock::Lock;

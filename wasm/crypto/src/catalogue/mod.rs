@@ -6,6 +6,7 @@ mod signature_scheme;
 
 pub use algorithm::{Algorithm, Operation};
 pub use key_exchange::KeyExchange;
+pub(crate) use key_exchange::share_bytes;
 pub use signature_scheme::SignatureScheme;
 
 lab_base::terms! {
@@ -13,5 +14,29 @@ lab_base::terms! {
     pub enum Mode {
         Real = ("real", "Real", "Computes every key, signature and ciphertext."),
         Sized = ("sized", "Sized", "Sends stand-ins of the right length at the same modelled cost. Much faster, for large sweeps."),
+    }
+}
+
+lab_base::terms! {
+    /// A cipher that authenticates what it encrypts.
+    pub enum Cipher {
+        Aes128Gcm = ("aes-128-gcm", "AES-128-GCM", "Fast where the processor has AES in hardware.", "TLS_AES_128_GCM_SHA256"),
+        ChaCha20Poly1305 = ("chacha20-poly1305", "ChaCha20-Poly1305", "Fast in software.", "TLS_CHACHA20_POLY1305_SHA256"),
+    }
+}
+
+impl Cipher {
+    pub const fn algorithm(self) -> Algorithm {
+        match self {
+            Self::Aes128Gcm => Algorithm::Aes128Gcm,
+            Self::ChaCha20Poly1305 => Algorithm::ChaCha20Poly1305,
+        }
+    }
+
+    pub const fn key_bytes(self) -> usize {
+        match self {
+            Self::Aes128Gcm => 16,
+            Self::ChaCha20Poly1305 => 32,
+        }
     }
 }

@@ -1,0 +1,94 @@
+//! The metered primitives as rustls wants them. Randomness, time and the key log are the current context's.
+
+mod authentication;
+mod groups;
+mod key_schedule;
+pub mod quic;
+mod records;
+
+use alloc::sync::Arc;
+
+pub use authentication::{Verifier, certified_key};
+use rustls::crypto::{CipherSuiteCommon, CryptoProvider, GetRandomFailed, WebPkiSupportedAlgorithms};
+use rustls::pki_types::{PrivateKeyDer, UnixTime};
+use rustls::{CipherSuite, SupportedCipherSuite, Tls13CipherSuite};
+
+use crate::{Cipher, KeyExchange, certificate, context};
+
+pub static TLS_AES_128_GCM_SHA256: Tls13CipherSuite = Tls13CipherSuite {
+    common: CipherSuiteCommon {
+        suite: CipherSuite::TLS13_AES_128_GCM_SHA256,
+        hash_provider: &key_schedule::Sha256,
+        // RFC 8446, 5.5
+        confidentiality_limit: 1 << 24,
+    },
+    hkdf_provider: &key_schedule::Sha256,
+    aead_alg: &records::Protection(Cipher::Aes128Gcm),
+    quic: quic::AES_128_GCM,
+};
+
+pub static TLS_CHACHA20_POLY1305_SHA256: Tls13CipherSuite = Tls13CipherSuite {
+    common: CipherSuiteCommon {
+        suite: CipherSuite::TLS13_CHACHA20_POLY1305_SHA256,
+        hash_provider: &key_schedule::Sha256,
+        confidentiality_limit: u64::MAX,
+    },
+    hkdf_provider: &key_schedule::Sha256,
+    aead_alg: &records::Protection(Cipher::ChaCha20Poly1305),
+    quic: quic::CHACHA20_POLY1305,
+};
+
+pub fn suite(cipher: Cipher) -> &'static Tls13CipherSuite {
+    match cipher {
+        Cipher::Aes128Gcm => &TLS_AES_128_GCM_SHA256,
+        Cipher::ChaCha20Poly1305 => &TLS_CHACHA20_POLY1305_SHA256,
+    }
+}
+
+/// A provider of one suite and these groups. A client sends a key share for the first.
+///
+/// Signatures do not go through it: a configuration takes a [`Verifier`] and a [`certified_key`].
+pub fn provider(cipher: Cipher, exchanges: &[KeyExchange]) -> Arc<CryptoProvider> {
+    Arc::new(CryptoProvider {
+        cipher_suites: [SupportedCipherSuite::Tls13(suite(cipher))].into(),
+        kx_groups: exchanges.iter().copied().map(groups::group).collect(),
+        signature_verification_algorithms: WebPkiSupportedAlgorithms { all: &[], mapping: &[] },
+        secure_random: &CurrentHost,
+        key_provider: &CurrentHost,
+    })
+}
+
+/// The current context as rustls's generator, clock and key log.
+#[derive(Debug)]
+pub struct CurrentHost;
+
+impl rustls::crypto::SecureRandom for CurrentHost {
+    fn fill(&self, bytes: &mut [u8]) -> Result<(), GetRandomFailed> {
+        context::fill_random(bytes);
+        Ok(())
+    }
+}
+
+impl rustls::time_provider::TimeProvider for CurrentHost {
+    fn current_time(&self) -> Option<UnixTime> {
+        Some(certificate::unix_time(context::now()))
+    }
+}
+
+impl rustls::KeyLog for CurrentHost {
+    fn log(&self, label: &str, client_random: &[u8], secret: &[u8]) {
+        if context::keeps_secrets() {
+            context::keep_secret(alloc::string::String::from(label), client_random, secret);
+        }
+    }
+
+    fn will_log(&self, _label: &str) -> bool {
+        context::keeps_secrets()
+    }
+}
+
+impl rustls::crypto::KeyProvider for CurrentHost {
+    fn load_private_key(&self, _: PrivateKeyDer<'static>) -> Result<Arc<dyn rustls::sign::SigningKey>, rustls::Error> {
+        Err(rustls::Error::General("keys come from an issued chain, not from files".into()))
+    }
+}

@@ -1,0 +1,1 @@
+//! The Salsa20 stream cipher.

@@ -1,0 +1,180 @@
+//! Signatures. Keys and signatures are encoded as X.509 and TLS carry them.
+
+use alloc::vec::Vec;
+use core::fmt;
+
+use p256::ecdsa::signature::{Signer, Verifier};
+#[cfg(feature = "rsa")]
+use rsa::pkcs1::{DecodeRsaPublicKey, EncodeRsaPublicKey};
+
+use crate::{Algorithm, Error, Mode, Operation, SignatureScheme, context, hash, stand_in};
+
+/// How RSA pads a SHA-256 hash. Other schemes ignore it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Padding {
+    /// RSASSA-PSS, which TLS 1.3 demands for handshake signatures.
+    Pss,
+    /// RSASSA-PKCS1-v1_5, as in certificates and most of TLS 1.2.
+    Pkcs1,
+}
+
+pub struct SigningKey {
+    scheme: SignatureScheme,
+    public: Vec<u8>,
+    private: Private,
+}
+
+enum Private {
+    Ecdsa(p256::ecdsa::SigningKey),
+    Ed25519(ed25519_dalek::SigningKey),
+    #[cfg(feature = "rsa")]
+    Rsa(rsa::PrivateKey),
+    #[cfg(feature = "post-quantum")]
+    PostQuantum(&'static lab_liboqs::signature::Scheme, Vec<u8>),
+    Sized,
+}
+
+impl SigningKey {
+    /// Not metered: a signing key is made before the device is deployed.
+    pub fn generate(scheme: SignatureScheme) -> Result<Self, Error> {
+        let (public, private) = match (context::mode(), scheme) {
+            (Mode::Sized, _) => {
+                (stand_in::bytes(scheme.public_key_bytes(), &[&context::random_bytes::<8>()]), Private::Sized)
+            }
+            (Mode::Real, SignatureScheme::EcdsaP256 | SignatureScheme::Ed25519) => loop {
+                if let Ok(key) = Self::from_private(scheme, &context::random_bytes()) {
+                    return Ok(key);
+                }
+            },
+            #[cfg(feature = "rsa")]
+            (Mode::Real, SignatureScheme::Rsa2048 | SignatureScheme::Rsa3072) => {
+                let key = rsa::PrivateKey::new(&mut context::Generator, 8 * scheme.signature_bytes());
+                let key = key.map_err(|_| Error::Unsupported)?;
+                let public = key.as_public_key().to_pkcs1_der().map_err(|_| Error::Unsupported)?;
+                (public.into_vec(), Private::Rsa(key))
+            }
+            #[cfg(feature = "post-quantum")]
+            (Mode::Real, _) => {
+                let library = liboqs(scheme).ok_or(Error::Unsupported)?;
+                let keys = library.generate(context::fill_random);
+                (keys.public, Private::PostQuantum(library, keys.private))
+            }
+            #[cfg(not(feature = "post-quantum"))]
+            (Mode::Real, _) => return Err(Error::Unsupported),
+        };
+        Ok(Self { scheme, public, private })
+    }
+
+    /// A real key from an ECDSA scalar or an Ed25519 seed.
+    pub fn from_private(scheme: SignatureScheme, private: &[u8; 32]) -> Result<Self, Error> {
+        let (public, private) = match scheme {
+            SignatureScheme::EcdsaP256 => {
+                let key = p256::ecdsa::SigningKey::from_slice(private).map_err(|_| Error::BadShare)?;
+                (key.verifying_key().to_sec1_point(false).as_bytes().into(), Private::Ecdsa(key))
+            }
+            SignatureScheme::Ed25519 => {
+                let key = ed25519_dalek::SigningKey::from_bytes(private);
+                (key.verifying_key().as_bytes().into(), Private::Ed25519(key))
+            }
+            _ => return Err(Error::Unsupported),
+        };
+        Ok(Self { scheme, public, private })
+    }
+
+    pub fn scheme(&self) -> SignatureScheme {
+        self.scheme
+    }
+
+    pub fn public(&self) -> &[u8] {
+        &self.public
+    }
+
+    pub fn sign(&self, padding: Padding, message: &[u8], label: &'static str) -> Vec<u8> {
+        meter(self.scheme, Operation::Sign, message, label);
+        match &self.private {
+            Private::Ecdsa(key) => Signer::<p256::ecdsa::Signature>::sign(key, message).to_der().as_bytes().into(),
+            Private::Ed25519(key) => key.sign(message).to_bytes().into(),
+            #[cfg(feature = "rsa")]
+            Private::Rsa(key) => match padding {
+                Padding::Pss => key.pss_sign_with_rng::<sha2::Sha256, _>(&mut context::Generator, message),
+                Padding::Pkcs1 => key.pkcs1v15_sign::<sha2::Sha256>(message),
+            }
+            .expect("a padded hash fits the modulus"),
+            #[cfg(feature = "post-quantum")]
+            Private::PostQuantum(library, key) => {
+                library.sign(key, message, context::fill_random).expect("the library made this key")
+            }
+            Private::Sized => sized_signature(self.scheme, padding, &self.public, message),
+        }
+    }
+}
+
+impl fmt::Debug for SigningKey {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "SigningKey({})", self.scheme.id())
+    }
+}
+
+pub fn verify(
+    scheme: SignatureScheme,
+    padding: Padding,
+    public: &[u8],
+    message: &[u8],
+    signature: &[u8],
+    label: &'static str,
+) -> Result<(), Error> {
+    meter(scheme, Operation::Verify, message, label);
+    let valid = match (context::mode(), scheme) {
+        (Mode::Sized, _) => signature == sized_signature(scheme, padding, public, message),
+        (Mode::Real, SignatureScheme::EcdsaP256) => p256::ecdsa::VerifyingKey::from_sec1_bytes(public)
+            .and_then(|key| key.verify(message, &p256::ecdsa::Signature::from_der(signature)?))
+            .is_ok(),
+        (Mode::Real, SignatureScheme::Ed25519) => ed25519_dalek::VerifyingKey::try_from(public)
+            .and_then(|key| key.verify_strict(message, &ed25519_dalek::Signature::from_slice(signature)?))
+            .is_ok(),
+        #[cfg(feature = "rsa")]
+        (Mode::Real, SignatureScheme::Rsa2048 | SignatureScheme::Rsa3072) => rsa::PublicKey::from_pkcs1_der(public)
+            .is_ok_and(|key| match padding {
+                Padding::Pss => key.pss_verify::<sha2::Sha256>(message, signature).is_ok(),
+                Padding::Pkcs1 => key.pkcs1v15_verify::<sha2::Sha256>(message, signature).is_ok(),
+            }),
+        #[cfg(feature = "post-quantum")]
+        (Mode::Real, _) => liboqs(scheme).ok_or(Error::Unsupported)?.verify(public, message, signature),
+        #[cfg(not(feature = "post-quantum"))]
+        (Mode::Real, _) => return Err(Error::Unsupported),
+    };
+    if valid { Ok(()) } else { Err(Error::BadSignature) }
+}
+
+/// ECDSA and RSA work on a SHA-256 hash that the caller pays for. The others hash the message themselves.
+fn meter(scheme: SignatureScheme, operation: Operation, message: &[u8], label: &'static str) {
+    if matches!(scheme, SignatureScheme::EcdsaP256 | SignatureScheme::Rsa2048 | SignatureScheme::Rsa3072) {
+        context::meter(Algorithm::Sha256, Operation::Hash, hash::compressed_bytes(message.len()), label);
+    }
+    context::meter(scheme.algorithm(), operation, message.len(), label);
+}
+
+fn sized_signature(scheme: SignatureScheme, padding: Padding, public: &[u8], message: &[u8]) -> Vec<u8> {
+    let is_rsa = matches!(scheme, SignatureScheme::Rsa2048 | SignatureScheme::Rsa3072);
+    stand_in::bytes(scheme.signature_bytes(), &[&[u8::from(is_rsa && padding == Padding::Pss)], public, message])
+}
+
+#[cfg(feature = "post-quantum")]
+fn liboqs(scheme: SignatureScheme) -> Option<&'static lab_liboqs::signature::Scheme> {
+    use lab_liboqs::signature as library;
+    Some(match scheme {
+        SignatureScheme::MlDsa44 => &library::ML_DSA_44,
+        SignatureScheme::MlDsa65 => &library::ML_DSA_65,
+        SignatureScheme::MlDsa87 => &library::ML_DSA_87,
+        SignatureScheme::Dilithium2 => &library::DILITHIUM_2,
+        SignatureScheme::Dilithium3 => &library::DILITHIUM_3,
+        SignatureScheme::Dilithium5 => &library::DILITHIUM_5,
+        SignatureScheme::Falcon512 => &library::FALCON_512,
+        SignatureScheme::Falcon1024 => &library::FALCON_1024,
+        SignatureScheme::SphincsSha2_128s => &library::SPHINCS_SHA2_128S,
+        SignatureScheme::SphincsSha2_128f => &library::SPHINCS_SHA2_128F,
+        SignatureScheme::EcdsaP256 | SignatureScheme::Ed25519 | SignatureScheme::Rsa2048 | SignatureScheme::Rsa3072 => {
+            return None;
+        }
+    })
+}

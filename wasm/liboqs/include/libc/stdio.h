@@ -1,0 +1,2 @@
+/* liboqs prints only before it exits. */
+#define fprintf(...) ((void)0)

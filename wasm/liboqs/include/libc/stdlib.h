@@ -1,0 +1,2 @@
+#include <stddef.h>
+#define exit(status) __builtin_trap()
