@@ -1,0 +1,98 @@
+import type { Field, Point, Section, Value, Variant } from './catalogue-types.ts';
+
+/** A stretch of text. Offsets count UTF-16 units from 0; lines and columns count from 1. */
+export interface Place {
+  from: number;
+  to: number;
+  line: number;
+  column: number;
+  /** Where the text came from, if not from the scenario itself: a command-line option or a profile's file. */
+  source?: string;
+}
+
+export interface Problem {
+  /** The dotted path of the setting; empty for a problem with the text as a whole. */
+  path: string;
+  /** Whole sentences, the suggestion included. */
+  message: string;
+  place: Place;
+  /** Text to put at `place` instead. */
+  suggestion?: string;
+}
+
+/** YAML with its aliases expanded and every scalar still text, since only its field knows how to read it. */
+export type Node = { place: Place } & (
+  | { type: 'scalar'; text: string }
+  | { type: 'list'; items: Node[] }
+  | { type: 'map'; entries: Entry[] }
+);
+
+export interface Entry {
+  key: string;
+  place: Place;
+  value: Node;
+}
+
+/** One setting as it was written. */
+export interface Assignment {
+  path: string;
+  keyPlace: Place;
+  value: Node;
+}
+
+/** One dimension of a sweep. */
+export interface Axis {
+  /** The name of its result column, and its key under `sweep`. */
+  name: string;
+  /** The setting that it varies; `null` if its cases are labelled sets. */
+  path: string | null;
+  place: Place;
+  cases: { label: string | null; assignments: Assignment[] }[];
+}
+
+export interface Scenario {
+  text: string;
+  name: string;
+  seed: number;
+  repeat: number;
+  assignments: Assignment[];
+  /** The first axis varies slowest. Empty without a sweep. */
+  sweep: Axis[];
+}
+
+export interface Reading {
+  /** As much as could be read, for a form to show. Run it only if there are no problems. */
+  scenario: Scenario;
+  problems: Problem[];
+}
+
+/** One combination of a sweep's values. A scenario without a sweep has one. */
+export interface SweepPoint {
+  index: number;
+  /** For each axis: which of its cases, the value of its result column, and that value for people (`12.5 ms`). */
+  coordinates: { index: number; value: Value; label: string }[];
+  /** The chosen variant's id for each section that has variants. */
+  variants: Record<string, string>;
+  /** What the engine takes. */
+  values: Point;
+}
+
+export interface Setting {
+  path: string;
+  field: Field;
+  value: Value;
+  /** What it would be if the scenario did not set it. */
+  fallback: Value;
+  origin: 'scenario' | 'sweep' | 'preferred' | 'default';
+  /** False while the field's `when` does not hold. */
+  relevant: boolean;
+}
+
+export interface SectionSettings {
+  section: Section;
+  variant: Variant | null;
+  /** The choice of variant, as a setting of kind `choice`. */
+  selector: Setting | null;
+  /** The variant's own settings, then those of every variant. */
+  settings: Setting[];
+}
