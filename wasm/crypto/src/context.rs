@@ -39,6 +39,7 @@ pub struct Secret {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Plaintext {
     pub content_type: u8,
+    /// Left empty for application data, which the sender knows.
     pub content: Vec<u8>,
 }
 
@@ -50,6 +51,7 @@ struct State {
     calls: Vec<Call>,
     secrets: Option<Vec<Secret>>,
     plaintexts: Option<Vec<Plaintext>>,
+    bad_record: bool,
     now: Time,
 }
 
@@ -69,6 +71,7 @@ impl Context {
             calls: Vec::new(),
             secrets,
             plaintexts: None,
+            bad_record: false,
             now: Time::ZERO,
         })))
     }
@@ -198,6 +201,15 @@ pub(crate) fn note_plaintext(content_type: u8, content: &[u8]) {
             plaintexts.push(Plaintext { content_type, content: content.into() });
         }
     });
+}
+
+/// Whether a record has failed to decrypt since the last call. rustls does not say when it skips one.
+pub fn take_bad_record() -> bool {
+    with_state(|state| mem::take(&mut state.bad_record)).unwrap_or(false)
+}
+
+pub(crate) fn note_bad_record() {
+    with_state(|state| state.bad_record = true);
 }
 
 pub fn keeps_secrets() -> bool {

@@ -47,7 +47,8 @@ impl MessageEncrypter for TrafficKey {
         let length = self.encrypted_payload_len(message.payload.len());
         let mut payload = PrefixedPayload::with_capacity(length);
         payload.extend_from_chunks(&message.payload);
-        context::note_plaintext(message.typ.into(), payload.as_ref());
+        let is_application_data = message.typ == ContentType::ApplicationData;
+        context::note_plaintext(message.typ.into(), if is_application_data { &[] } else { payload.as_ref() });
         payload.extend_from_slice(&[message.typ.into()]);
         let tag = self.key.seal(&Nonce::new(&self.iv, sequence).0, &make_tls13_aad(length), payload.as_mut(), LABEL);
         payload.extend_from_slice(&tag);
@@ -67,7 +68,7 @@ impl MessageDecrypter for TrafficKey {
     ) -> Result<InboundPlainMessage<'a>, rustls::Error> {
         let header = make_tls13_aad(message.payload.len());
         let opened = self.key.open(&Nonce::new(&self.iv, sequence).0, &header, &mut message.payload, LABEL);
-        let length = opened.map_err(|_| rustls::Error::DecryptError)?.len();
+        let length = opened.inspect_err(|_| context::note_bad_record()).map_err(|_| rustls::Error::DecryptError)?.len();
         message.payload.truncate(length);
         message.into_tls13_unpadded_message()
     }

@@ -1,3 +1,72 @@
-//! The tls13 protocol.
+//! TLS 1.3 (RFC 8446) on rustls's unbuffered API.
 
-pub const KINDS: &[crate::ProtocolKind] = &[];
+mod config;
+pub mod failure;
+mod incoming;
+mod marks;
+mod messages;
+mod role;
+mod session;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod tickets;
+
+use alloc::boxed::Box;
+
+pub use config::{Credentials, Device, Identity, Setup};
+use lab_base::Term;
+use lab_base::settings::{Problem, Settings};
+pub use messages::handshake_message;
+pub use role::{ClientRole, ServerRole};
+pub use session::{ClientSession, ServerSession, Tls13Session};
+pub use settings::{EarlyData, Fault, Resumption, Tls13Settings};
+
+use crate::exchange::{self, Client, Server};
+use crate::{Cast, HostId, Protocol, ProtocolKind, Stage};
+
+pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
+    term: Term::new(
+        "tls13",
+        "TLS 1.3",
+        "The usual secure channel over TCP, with classical or post-quantum algorithms.",
+    ),
+    prefers: &[],
+    columns: &[],
+    failures: &[
+        &failure::UNTRUSTED_CHAIN,
+        &failure::BAD_CERTIFICATE,
+        &failure::BAD_SIGNATURE,
+        &failure::BAD_RECORD,
+        &failure::MESSAGE_TOO_LARGE,
+        &failure::PROTOCOL_ERROR,
+        &failure::PEER_ALERT,
+        &exchange::CLOSED_EARLY,
+    ],
+    fields: || Tls13Settings::default().fields(),
+    read: |values| Ok(Box::new(Tls13Settings::default().read(values)?)),
+}];
+
+pub const PORT: u16 = 443;
+
+impl Protocol for Tls13Settings {
+    fn check(&self, _: &Stage) -> Result<(), Problem> {
+        self.check_consistency()
+    }
+
+    fn cast(&self, stage: &Stage) -> Cast {
+        Setup::new(self, Credentials::issue(self, stage.seeds.seed)).cast(stage)
+    }
+}
+
+impl Setup {
+    /// A server and devices that exchange the stage's traffic.
+    pub fn cast(&self, stage: &Stage) -> Cast {
+        let config = self.server();
+        let server = Server::new(stage.traffic, move || ServerSession::new(config.clone()));
+        Cast::star(stage, server, |_| {
+            let device = self.device();
+            Client::new(HostId::SERVER.port(PORT), stage.traffic, move || ClientSession::new(device.clone()))
+        })
+    }
+}

@@ -1,0 +1,211 @@
+//! From settings to rustls's configurations. QUIC and MQTT start from the same ones.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use lab_base::{Span, Time};
+use lab_crypto::certificate::{CertificateDer, Chain, Holder, SERVER_NAME, TrustAnchor};
+use lab_crypto::provider::{self, CurrentHost, Verifier};
+use lab_crypto::signature::SigningKey;
+use lab_crypto::{KeyExchange, context};
+use rustls::client::{self, KeyShareSelection, KeyShareSelector, ResolvesClientCert};
+use rustls::crypto::SupportedKxGroup;
+use rustls::pki_types::ServerName;
+use rustls::version::TLS13;
+use rustls::{ClientConfig, ServerConfig};
+
+use super::tickets::{DeviceTickets, ServerTickets, TicketClock};
+use super::{EarlyData, Fault, Resumption, Tls13Settings};
+
+/// One full record, as OpenSSL allows.
+const MAX_EARLY_DATA: u32 = 16_384;
+
+/// What one side shows, and what the other side trusts it by.
+pub struct Identity {
+    pub certificates: Vec<CertificateDer<'static>>,
+    pub key: Arc<SigningKey>,
+    pub trusted_by: TrustAnchor<'static>,
+}
+
+pub struct Credentials {
+    pub server: Identity,
+    /// With mutual authentication. All devices share it.
+    pub client: Option<Identity>,
+}
+
+impl Credentials {
+    /// The chains that follow from the scenario's seed, in the current context's mode.
+    pub fn issue(settings: &Tls13Settings, seed: u64) -> Self {
+        let chain = |holder| {
+            Chain::issue(seed, settings.signature, settings.chain_length as usize, context::mode(), holder)
+                .expect("the simulator is built with every algorithm")
+        };
+        let identity = |chain: &Chain| Identity {
+            certificates: chain.certificates.clone(),
+            key: chain.key.clone(),
+            trusted_by: chain.root.clone(),
+        };
+
+        let genuine = chain(Holder::Server);
+        let mut server = match settings.fault {
+            Fault::None => identity(&genuine),
+            Fault::UntrustedChain => {
+                Identity { trusted_by: genuine.root.clone(), ..identity(&chain(Holder::Impostor)) }
+            }
+            Fault::WrongKey => Identity { key: chain(Holder::Impostor).key.clone(), ..identity(&genuine) },
+        };
+        if settings.cached_intermediate {
+            server.certificates.truncate(1);
+            server.trusted_by = genuine.issuer.clone();
+        }
+        Self { server, client: settings.mutual.then(|| identity(&chain(Holder::Client))) }
+    }
+}
+
+/// The configurations of one run.
+pub struct Setup {
+    server: Arc<ServerConfig>,
+    clients: Arc<Clients>,
+}
+
+#[derive(Clone)]
+struct Clients {
+    full: ClientConfig,
+    resuming: ClientConfig,
+    /// `None` if devices do not resume.
+    ticket_lifetime: Option<Span>,
+    tickets_expected: u32,
+}
+
+impl Setup {
+    pub fn new(settings: &Tls13Settings, credentials: Credentials) -> Self {
+        Self { server: Arc::new(server(settings, &credentials)), clients: Arc::new(clients(settings, &credentials)) }
+    }
+
+    /// Changes the configurations, for a protocol that needs ALPN or another limit on early data.
+    #[must_use]
+    pub fn adjusted(mut self, client: impl Fn(&mut ClientConfig), server: impl FnOnce(&mut ServerConfig)) -> Self {
+        let clients = Arc::make_mut(&mut self.clients);
+        client(&mut clients.full);
+        client(&mut clients.resuming);
+        server(Arc::make_mut(&mut self.server));
+        self
+    }
+
+    /// It holds the server's tickets. Call [`context::set_now`] before each use of a connection made from it.
+    pub fn server(&self) -> Arc<ServerConfig> {
+        self.server.clone()
+    }
+
+    /// A new device, without tickets.
+    pub fn device(&self) -> Device {
+        let tickets = self.clients.ticket_lifetime.map(DeviceTickets::new).map(Arc::new);
+        Device { clients: self.clients.clone(), tickets }
+    }
+}
+
+/// What a device keeps from one connection to the next. Clones share the tickets.
+#[derive(Clone)]
+pub struct Device {
+    clients: Arc<Clients>,
+    tickets: Option<Arc<DeviceTickets>>,
+}
+
+impl Device {
+    pub fn server_name() -> ServerName<'static> {
+        ServerName::try_from(SERVER_NAME).expect("a valid DNS name")
+    }
+
+    /// The configuration of a connection that starts now. With a ticket, the device knows the server's group.
+    pub fn config(&self, now: Time) -> Arc<ClientConfig> {
+        context::set_now(now);
+        let has_ticket = self.early_data_allowance().is_some();
+        let mut config = if has_ticket { &self.clients.resuming } else { &self.clients.full }.clone();
+        if let Some(tickets) = &self.tickets {
+            config.resumption = client::Resumption::store(tickets.clone());
+        }
+        Arc::new(config)
+    }
+
+    /// How many tickets follow each handshake.
+    pub fn tickets_expected(&self) -> u32 {
+        self.clients.tickets_expected
+    }
+
+    pub(super) fn early_data_allowance(&self) -> Option<usize> {
+        self.tickets.as_ref()?.next_allowance()
+    }
+}
+
+/// A constrained device makes one key share, where rustls would add a classical one to a post-quantum one.
+#[derive(Debug)]
+struct FirstGroupOnly;
+
+impl KeyShareSelector for FirstGroupOnly {
+    fn select_key_shares(&self, _: Option<usize>, _: &[&'static dyn SupportedKxGroup]) -> KeyShareSelection {
+        KeyShareSelection::new().with(0)
+    }
+}
+
+/// `preferred`, then `other` unless it is the same.
+fn groups(preferred: KeyExchange, other: KeyExchange) -> Vec<KeyExchange> {
+    let mut groups = Vec::from([preferred, other]);
+    groups.dedup();
+    groups
+}
+
+fn clients(settings: &Tls13Settings, credentials: &Credentials) -> Clients {
+    // rustls offers a ticket only under the very verifier and identity that it was received with.
+    let verifier = Arc::new(Verifier { root: credentials.server.trusted_by.clone(), scheme: settings.signature });
+    let mut identity = credentials
+        .client
+        .as_ref()
+        .map(|client| provider::certified_key(&client.certificates, &client.key) as Arc<dyn ResolvesClientCert>);
+    let clock = Arc::new(TicketClock::new(settings.ticket_lifetime));
+    let mut config = |groups: &[KeyExchange]| {
+        let mut config = ClientConfig::builder_with_details(provider::provider(settings.cipher, groups), clock.clone())
+            .with_protocol_versions(&[&TLS13])
+            .expect("the provider has a TLS 1.3 suite")
+            .dangerous()
+            .with_custom_certificate_verifier(verifier.clone())
+            .with_no_client_auth();
+        config.client_auth_cert_resolver = identity.get_or_insert(config.client_auth_cert_resolver).clone();
+        config.kx_selector = &FirstGroupOnly;
+        config.resumption = client::Resumption::disabled();
+        config.enable_early_data = settings.resumption == Resumption::ZeroRtt;
+        config.key_log = Arc::new(CurrentHost);
+        config
+    };
+    Clients {
+        full: config(&groups(settings.first_key_share.unwrap_or(settings.key_exchange), settings.key_exchange)),
+        resuming: config(&[settings.resumed_group()]),
+        ticket_lifetime: (settings.resumption != Resumption::None).then_some(settings.ticket_lifetime),
+        tickets_expected: settings.ticket_count(),
+    }
+}
+
+fn server(settings: &Tls13Settings, credentials: &Credentials) -> ServerConfig {
+    let clock = TicketClock::new(settings.ticket_lifetime);
+    let clock = if settings.early_data == EarlyData::Refused { clock.running_fast() } else { clock };
+    let provider = provider::provider(settings.cipher, &groups(settings.key_exchange, settings.resumed_group()));
+    let builder = ServerConfig::builder_with_details(provider, Arc::new(clock))
+        .with_protocol_versions(&[&TLS13])
+        .expect("the provider has a TLS 1.3 suite");
+    let builder = match &credentials.client {
+        Some(client) => builder.with_client_cert_verifier(Arc::new(Verifier {
+            root: client.trusted_by.clone(),
+            scheme: settings.signature,
+        })),
+        None => builder.with_no_client_auth(),
+    };
+    let server = &credentials.server;
+    let mut config = builder.with_cert_resolver(provider::certified_key(&server.certificates, &server.key));
+    config.session_storage = Arc::new(ServerTickets::new(settings.ticket_lifetime));
+    config.send_tls13_tickets = settings.ticket_count() as usize;
+    if settings.resumption == Resumption::ZeroRtt {
+        config.max_early_data_size = MAX_EARLY_DATA;
+        config.send_half_rtt_data = true;
+    }
+    config.key_log = Arc::new(CurrentHost);
+    config
+}

@@ -1,0 +1,86 @@
+//! What can be set about a TLS 1.3 handshake, over TCP or inside QUIC.
+
+use lab_base::settings::{Problem, field};
+use lab_base::{Span, settings, terms};
+use lab_crypto::{Cipher, KeyExchange, SignatureScheme};
+
+terms! {
+    pub enum Resumption {
+        None = ("none", "None", "Every connection is a full handshake."),
+        Ticket = ("ticket", "Ticket", "A later connection shows a ticket, and needs no certificates or signatures."),
+        ZeroRtt = ("0-rtt", "0-RTT", "As with a ticket, and the first request travels with the hello.", "zero-rtt", "early-data"),
+    }
+}
+
+terms! {
+    pub enum EarlyData {
+        Accepted = ("accepted", "Accepted", "The server answers the early request at once.", "accept"),
+        Refused = ("refused", "Refused", "The server resumes but discards the early request, so the device sends it again.", "refuse", "reject", "rejected"),
+    }
+}
+
+terms! {
+    pub enum Fault {
+        None = ("none", "None", "The server is who it says it is."),
+        UntrustedChain = ("untrusted-chain", "Untrusted chain", "The server's certificates come from a root that the device does not know."),
+        WrongKey = ("wrong-key", "Wrong private key", "The server has the right certificates but signs with another key."),
+    }
+}
+
+const RESUMING: &[&str] = &["ticket", "0-rtt"];
+
+settings! {
+    pub struct Tls13Settings {
+        /// How the two sides agree on a secret.
+        pub key_exchange: KeyExchange = KeyExchange::X25519 => field("keyExchange", "Key exchange");
+        /// What signs the handshake and every certificate.
+        pub signature: SignatureScheme = SignatureScheme::EcdsaP256 => field("signature", "Signature");
+        /// How many certificates are sent: the leaf and its intermediates. The root is never sent.
+        pub chain_length: u32 = 2 => field("chainLength", "Certificates sent").range(1.0, 6.0);
+        /// The device shows a chain of its own, of the same scheme and length.
+        pub mutual: bool = false => field("mutual", "Mutual authentication");
+        /// What a device's later connections reuse from an earlier one.
+        pub resumption: Resumption = Resumption::None => field("resumption", "Resumption");
+        /// How many tickets the server sends after each handshake. If not given, 1 with resumption and 0 without.
+        pub tickets: Option<u32> = None => field("tickets", "Tickets").range(0.0, 8.0).advanced();
+        /// How long both sides keep a ticket. RFC 8446 allows 7 days; more stands for a long-lived symmetric key.
+        pub ticket_lifetime: Span = Span::seconds(7 * 24 * 3600) =>
+            field("ticketLifetime", "Ticket lifetime").range(1.0, 1e9).when("resumption", RESUMING);
+        /// A cheaper key exchange for resumed connections, whose secrecy also rests on the first one's.
+        /// If not given, they repeat the first one.
+        pub resumed_key_exchange: Option<KeyExchange> = None =>
+            field("resumedKeyExchange", "Key exchange when resuming").when("resumption", RESUMING).advanced();
+        /// What the server does with a request that comes with the hello.
+        pub early_data: EarlyData = EarlyData::Accepted =>
+            field("earlyData", "Early data").when("resumption", &["0-rtt"]).advanced();
+        /// The device already trusts the issuer of the server's leaf, so the server sends the leaf alone.
+        pub cached_intermediate: bool = false => field("cachedIntermediate", "Cached intermediate");
+        /// What protects the records.
+        pub cipher: Cipher = Cipher::Aes128Gcm => field("cipher", "Cipher").advanced();
+        /// A group that the device guesses and the server lacks, which costs a HelloRetryRequest.
+        pub first_key_share: Option<KeyExchange> = None => field("firstKeyShare", "Wrong first key share").advanced();
+        /// Something wrong with the server, to see the handshake fail.
+        pub fault: Fault = Fault::None => field("fault", "Fault").advanced();
+    }
+}
+
+impl Tls13Settings {
+    pub fn ticket_count(&self) -> u32 {
+        self.tickets.unwrap_or(u32::from(self.resumption != Resumption::None))
+    }
+
+    pub fn resumed_group(&self) -> KeyExchange {
+        self.resumed_key_exchange.unwrap_or(self.key_exchange)
+    }
+
+    /// Refuses settings that contradict each other.
+    pub fn check_consistency(&self) -> Result<(), Problem> {
+        // A guess of `keyExchange` itself is simply right, so that a sweep over groups may include it.
+        let guess = self.first_key_share.filter(|&guess| guess != self.key_exchange);
+        if guess == Some(self.resumed_group()) {
+            let message = "The server supports this group, as resumedKeyExchange. Guess another one.";
+            return Err(Problem::new("protocol.firstKeyShare", message));
+        }
+        Ok(())
+    }
+}
