@@ -20,6 +20,8 @@ pub mod provider;
 pub mod salsa;
 pub mod signature;
 pub mod stand_in;
+#[cfg(test)]
+mod tests;
 
 pub use catalogue::{Algorithm, Cipher, KeyExchange, Mode, Operation, SignatureScheme};
 pub use error::Error;

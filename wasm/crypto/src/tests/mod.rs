@@ -1,0 +1,3 @@
+mod known_answers;
+#[cfg(all(feature = "post-quantum", feature = "rsa"))]
+mod modes;
