@@ -1,0 +1,61 @@
+//! Processors, radios and batteries: what computing costs in time, and what time costs in energy.
+
+mod battery;
+mod costs;
+mod energy;
+mod figure;
+mod processor;
+mod radio;
+
+use lab_base::settings::{Point, Problem, Section, Settings};
+
+use battery::Battery;
+pub use energy::{ENERGY_COLUMNS, Usage};
+pub use processor::Processor;
+use processor::Role;
+use radio::Radio;
+
+/// The scenario's `device`, `server`, `radio` and `battery`.
+pub fn sections() -> Vec<Section> {
+    vec![Role::Device.section(), Role::Server.section(), radio::section(), battery::section()]
+}
+
+#[derive(Clone, Debug)]
+pub struct Hardware {
+    pub device: Processor,
+    pub server: Processor,
+    radio: Radio,
+    battery: Battery,
+}
+
+impl Hardware {
+    pub fn read(point: &Point) -> Result<Self, Problem> {
+        Ok(Self {
+            device: Processor::read(Role::Device, point.section("device"))?,
+            server: Processor::read(Role::Server, point.section("server"))?,
+            radio: Radio::read(point.section("radio"))?,
+            battery: Battery::default().read(point.section("battery"))?,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_default_is_within_its_range_and_every_figure_has_a_source() {
+        const SWITCHES: [&str; 3] = ["overhead.connection", "overhead.packet", "handshakeDeadline"];
+        for section in sections() {
+            for variant in section.variants.iter().filter(|variant| variant.term.id != "ideal") {
+                let path = |key: &str| format!("{}.{key}", section.term.id);
+                let defaults = variant.fields.iter().map(|field| (path(&field.spec.key), field.default.clone()));
+                let point = defaults.chain([(path("profile"), variant.term.id.into())]).collect();
+                Hardware::read(&point).unwrap();
+                for field in variant.fields.iter().filter(|field| !SWITCHES.contains(&field.spec.key.as_ref())) {
+                    assert!(field.spec.provenance.is_some(), "{} of {}", field.spec.key, variant.term.id);
+                }
+            }
+        }
+    }
+}

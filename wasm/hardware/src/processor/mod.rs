@@ -1,0 +1,237 @@
+//! A host's processor: a profile with the scenario's overrides.
+
+mod profiles;
+
+use lab_base::settings::{Bytes, Current, Problem, Rate, Section, Selector, Spec, Values, Variant, Voltage, field};
+use lab_base::{Span, Term};
+use lab_crypto::context::Call;
+use lab_crypto::{Algorithm, Operation};
+
+use crate::costs::memory::Code;
+use crate::costs::{Cost, is_bulk};
+use crate::figure::Walk;
+use profiles::{PROFILES, Profile};
+
+const DAY: f64 = 86_400.0;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Device,
+    Server,
+}
+
+#[derive(Clone, Debug)]
+pub struct Processor {
+    pub cores: u32,
+    pub ram: Option<Bytes>,
+    pub handshake_deadline: Option<Span>,
+    /// The platform's own time for each connection started or accepted.
+    pub connection_overhead: Span,
+    /// The platform's own time for each write, datagram or delivery.
+    pub packet_overhead: Span,
+    pub(crate) id: &'static str,
+    pub(crate) supply: Supply,
+    code: Code,
+    /// By algorithm and operation; for a bulk operation, a byte.
+    seconds: Vec<[f64; Operation::ALL.len()]>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Supply {
+    pub voltage: Voltage,
+    pub computing: Current,
+    pub asleep: Current,
+}
+
+impl Role {
+    fn selector(self) -> Selector {
+        Selector { key: "profile", default: Some(if self == Self::Device { "esp32" } else { "x86-server" }) }
+    }
+
+    pub fn section(self) -> Section {
+        let term = match self {
+            Self::Device => Term::new("device", "Device", "The processor of each client."),
+            Self::Server => Term::new("server", "Server", "The processor of the server, broker or coordinator."),
+        };
+        let variant = |profile: &Profile| Variant::new(profile.term, Walk::fields(|walk| profile.walk(self, walk)));
+        Section {
+            term,
+            selector: Some(self.selector()),
+            fields: Vec::new(),
+            variants: PROFILES.iter().map(variant).collect(),
+        }
+    }
+}
+
+impl Processor {
+    pub(crate) fn read(role: Role, values: Values<'_>) -> Result<Self, Problem> {
+        role.selector().choose(values, PROFILES, |profile| profile.term.id)?.walk(role, &mut Walk::Read(values))
+    }
+
+    pub fn cost(&self, call: &Call) -> Span {
+        let seconds = self.seconds[call.algorithm as usize][call.operation as usize];
+        Span::from_seconds(if is_bulk(call.operation) { seconds * f64::from(call.bytes) } else { seconds })
+    }
+
+    /// The stack and static RAM that the call needs, where someone has published it.
+    pub fn memory(&self, call: &Call) -> Option<Bytes> {
+        self.code.memory(call.algorithm, call.operation)
+    }
+}
+
+impl Profile {
+    fn walk(&self, role: Role, walk: &mut Walk<'_>) -> Result<Processor, Problem> {
+        let cores = field("cores", "Cores").range(1.0, 1024.0);
+        let overhead = |key, label| field(key, label).range(0.0, 3600.0).advanced();
+        Ok(Processor {
+            id: self.term.id,
+            code: self.code,
+            cores: walk.figure(
+                self.cores,
+                if role == Role::Server { cores } else { cores.advanced() },
+                "How many connections it computes for at once.",
+            )?,
+            handshake_deadline: match role {
+                Role::Server => walk.setting(
+                    None,
+                    field("handshakeDeadline", "Handshake deadline").range(0.001, DAY),
+                    "It drops a connection whose handshake takes longer.",
+                )?,
+                Role::Device => None,
+            },
+            ram: walk.figure(
+                self.ram,
+                field("ram", "RAM").advanced(),
+                "An algorithm that needs more gets a warning.",
+            )?,
+            connection_overhead: walk.setting(
+                Span::ZERO,
+                overhead("overhead.connection", "Overhead a connection"),
+                "The platform's own computing for each connection that it starts or accepts.",
+            )?,
+            packet_overhead: walk.setting(
+                Span::ZERO,
+                overhead("overhead.packet", "Overhead a packet"),
+                "The platform's own computing for each write, datagram or delivery.",
+            )?,
+            supply: if role == Role::Device { self.supply(walk)? } else { Supply::default() },
+            seconds: self.seconds(walk)?,
+        })
+    }
+
+    fn supply(&self, walk: &mut Walk<'_>) -> Result<Supply, Problem> {
+        let voltage = field("voltage", "Supply voltage").range(0.1, 100.0).advanced();
+        let current = |key, label| field(key, label).range(0.0, 100.0).advanced();
+        Ok(Supply {
+            voltage: walk.figure(self.voltage, voltage, "The voltage at which the currents hold.")?,
+            computing: walk.figure(
+                self.computing,
+                current("current.computing", "Current computing"),
+                "While it computes, with the radio off.",
+            )?,
+            asleep: walk.figure(
+                self.asleep,
+                current("current.asleep", "Current asleep"),
+                "At all other times. If the radio is the same chip, the radio's currents hold instead.",
+            )?,
+        })
+    }
+
+    fn seconds(&self, walk: &mut Walk<'_>) -> Result<Vec<[f64; Operation::ALL.len()]>, Problem> {
+        let clock = field("clock", "Clock").range(1e6, 1e10).advanced();
+        let help = "Every cost that the scenario does not set follows the clock; the currents do not.";
+        let speed = match self.speed {
+            Some((figure, costs)) => Some((walk.figure(figure, clock, help)?, costs)),
+            None => None,
+        };
+        let mut table = vec![[0.0; Operation::ALL.len()]; Algorithm::ALL.len()];
+        for &algorithm in Algorithm::ALL {
+            for &operation in algorithm.operations() {
+                let cost = speed.map(|(clock, costs)| (costs.of(algorithm, operation), clock));
+                let seconds = cost.as_ref().map(|(cost, clock)| cost.cycles / clock.0);
+                let spec = cost_spec(algorithm, operation, cost.map(|(cost, _)| cost), walk);
+                table[algorithm as usize][operation as usize] = if is_bulk(operation) {
+                    let rate = seconds.map(|seconds| Rate((8.0 / seconds).round()));
+                    let rate = walk.setting(rate, spec.range(1.0, 1e13), "Its speed; with none it takes no time.")?;
+                    rate.map_or(0.0, |rate| 8.0 / rate.0)
+                } else {
+                    let span = Span::from_seconds(seconds.unwrap_or_default());
+                    walk.setting(span, spec.range(0.0, 7.0 * DAY), "The time of one call.")?.as_seconds()
+                };
+            }
+        }
+        Ok(table)
+    }
+}
+
+fn cost_spec(algorithm: Algorithm, operation: Operation, cost: Option<Cost>, walk: &Walk<'_>) -> Spec {
+    let key = format!("costs.{}.{}", algorithm.id(), operation.id());
+    // Every run reads these settings, and has no use for their words.
+    if matches!(walk, Walk::Read(_)) {
+        return field(key, "");
+    }
+    let label = format!("{}: {}", algorithm.term().label, operation.term().label.to_lowercase());
+    Spec { provenance: cost.map(|cost| cost.provenance()), ..field(key, label).advanced() }
+}
+
+#[cfg(test)]
+mod tests {
+    use lab_base::Basis;
+    use lab_base::settings::{Point, Value};
+
+    use super::*;
+
+    fn device(profile: &str, overrides: &[(&str, f64)]) -> Processor {
+        let overrides = overrides.iter().map(|(key, number)| (format!("device.{key}"), Value::from(*number)));
+        let point: Point = overrides.chain([("device.profile".into(), profile.into())]).collect();
+        Processor::read(Role::Device, point.section("device")).unwrap()
+    }
+
+    fn call(algorithm: Algorithm, operation: Operation, bytes: u32) -> Call {
+        Call { algorithm, operation, bytes, label: "".into() }
+    }
+
+    #[test]
+    fn only_the_ideal_processor_computes_in_no_time() {
+        for profile in PROFILES {
+            let processor = device(profile.term.id, &[]);
+            for &algorithm in Algorithm::ALL {
+                for &operation in algorithm.operations() {
+                    let cost = processor.cost(&call(algorithm, operation, 64));
+                    assert_eq!(cost.is_zero(), profile.term.id == "ideal", "{algorithm:?} {operation:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn published_figures_come_out_as_published() {
+        let cost = |profile, algorithm, operation, bytes| device(profile, &[]).cost(&call(algorithm, operation, bytes));
+        assert_eq!(cost("esp32", Algorithm::X25519, Operation::Agree, 32), Span::millis(16));
+        assert_eq!(cost("esp32", Algorithm::Aes128Gcm, Operation::Decrypt, 1773), Span::millis(1));
+        assert_eq!(cost("nrf52840", Algorithm::EcdsaP256, Operation::Verify, 0), Span::micros(976_000 / 64));
+        assert_eq!(cost("telosb", Algorithm::Secp160r1, Operation::Multiply, 0), Span::millis(3816));
+    }
+
+    #[test]
+    fn costs_follow_the_clock_unless_they_are_set() {
+        let slow = device("esp32", &[("clock", 80e6), ("costs.x25519.keygen", 0.4), ("costs.sha-256.hash", 8000.0)]);
+        assert_eq!(slow.cost(&call(Algorithm::X25519, Operation::Agree, 0)), Span::millis(48));
+        assert_eq!(slow.cost(&call(Algorithm::X25519, Operation::Keygen, 0)), Span::millis(400));
+        assert_eq!(slow.cost(&call(Algorithm::Sha256, Operation::Hash, 64)), Span::millis(64));
+    }
+
+    #[test]
+    fn a_scaled_cost_names_its_benchmark_and_its_rule() {
+        let provenance = crate::costs::benchmarks::ESP32.of(Algorithm::Falcon512, Operation::Verify).provenance();
+        assert_eq!(provenance.basis, Basis::Scaled);
+        assert!(provenance.source.starts_with("pqm4 Round3") && provenance.source.contains("× 2.75"));
+    }
+
+    #[test]
+    fn ml_dsa_does_not_fit_a_telosb() {
+        let mote = device("telosb", &[]);
+        assert!(mote.memory(&call(Algorithm::MlDsa44, Operation::Verify, 0)) > mote.ram);
+        assert!(mote.memory(&call(Algorithm::Falcon512, Operation::Verify, 0)) < mote.ram);
+    }
+}
