@@ -1,3 +1,138 @@
-//! The ieee802154 link.
+//! IEEE 802.15.4 at 2.4 GHz: a star of devices round a coordinator, which carries IPv6 with 6LoWPAN.
 
-pub const KINDS: &[crate::LinkKind] = &[];
+mod air;
+mod csma;
+mod fragments;
+mod frame;
+mod iphc;
+mod settings;
+mod star;
+#[cfg(test)]
+mod tests;
+mod tsch;
+
+use std::collections::BTreeMap;
+
+use lab_base::settings::Settings;
+use lab_base::{Part, Seeds, Term};
+
+pub use self::settings::{Ieee802154Settings, MacKind};
+use self::star::Star;
+use crate::{Direction, Layer, Link, LinkIo, LinkKind, LinkModel, Packet, StationId};
+
+pub const KINDS: &[LinkKind] = &[LinkKind {
+    term: Term::new("802.15.4", "802.15.4", "127-byte frames at 250 kbit/s on one channel that all devices share.")
+        .also(&["ieee802154", "6lowpan"]),
+    prefers: &[("link.ip", "v6"), ("radio.profile", "nrf52840")],
+    fields: || Ieee802154Settings::default().fields(),
+    read: |values| Ok(Box::new(Ieee802154Settings::read_checked(values)?)),
+}];
+
+/// A radio of the star. Its number is its short address: the coordinator has 0, and station N - 1 has N.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Node(u32);
+
+impl Node {
+    const COORDINATOR: Self = Self(0);
+
+    const fn of(station: StationId) -> Self {
+        Self(station.0 + 1)
+    }
+
+    fn station(self) -> Option<StationId> {
+        self.0.checked_sub(1).map(StationId)
+    }
+
+    const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    const fn short_address(self) -> u16 {
+        self.0 as u16
+    }
+}
+
+/// Decides when the frame at the head of each node's queue goes on the air.
+trait Mac {
+    /// The node has a frame to send, and may have had one before.
+    fn offer(&mut self, node: Node, star: &mut Star, io: &mut dyn LinkIo);
+
+    fn timer(&mut self, token: u64, star: &mut Star, io: &mut dyn LinkIo);
+
+    /// The station's radio wakes.
+    fn join(&mut self, station: StationId, io: &mut dyn LinkIo);
+
+    /// The station's radio is about to sleep.
+    fn leave(&mut self, _station: StationId, _io: &mut dyn LinkIo) {}
+}
+
+impl LinkModel for Ieee802154Settings {
+    fn mtu(&self) -> usize {
+        self.mtu.count()
+    }
+
+    fn carries_raw_frames(&self) -> bool {
+        true
+    }
+
+    fn build(&self, stations: u32, seeds: Seeds) -> Box<dyn Link> {
+        let mac: Box<dyn Mac> = match self.mac {
+            MacKind::Csma => Box::new(csma::Csma::new(self, stations, seeds)),
+            MacKind::Tsch => Box::new(tsch::Tsch::new(self, stations, seeds)),
+        };
+        Box::new(Pan { star: Star::new(self, stations, seeds), mac, backhaul: BTreeMap::new() })
+    }
+}
+
+/// Marks the timer of a packet that is on its way from the server to the coordinator.
+const BACKHAUL: u64 = 1 << 63;
+
+struct Pan {
+    star: Star,
+    mac: Box<dyn Mac>,
+    backhaul: BTreeMap<u64, Box<Packet>>,
+}
+
+impl Pan {
+    fn enqueue(&mut self, packet: Box<Packet>, io: &mut dyn LinkIo) {
+        if self.star.wakes_for(&packet) {
+            self.mac.join(packet.station, io);
+        }
+        if let Some(sender) = self.star.enqueue(packet, io) {
+            self.mac.offer(sender, &mut self.star, io);
+        }
+    }
+
+    fn let_sleep(&mut self, io: &mut dyn LinkIo) {
+        while let Some(station) = self.star.next_sleeper() {
+            self.mac.leave(station, io);
+            io.radio_rests(station, crate::RadioState::Asleep);
+        }
+    }
+}
+
+impl Link for Pan {
+    fn send(&mut self, mut packet: Box<Packet>, io: &mut dyn LinkIo) {
+        let delay = self.star.settings.delay;
+        if packet.direction == Direction::Up || packet.layer == Layer::Link || delay.is_zero() {
+            return self.enqueue(packet, io);
+        }
+        packet.cause.spend(Part::Propagation, delay);
+        let token = BACKHAUL | u64::from(packet.number);
+        io.set_timer(packet.cause.at(), token);
+        self.backhaul.insert(token, packet);
+    }
+
+    fn timer(&mut self, token: u64, io: &mut dyn LinkIo) {
+        match self.backhaul.remove(&token) {
+            Some(packet) => self.enqueue(packet, io),
+            None => self.mac.timer(token, &mut self.star, io),
+        }
+        self.let_sleep(io);
+    }
+
+    fn release(&mut self, station: StationId, io: &mut dyn LinkIo) {
+        self.star.release(station);
+        self.let_sleep(io);
+    }
+}

@@ -1,18 +1,65 @@
-//! WiFi and the path behind it.
+//! WiFi: devices associate with an access point and contend for its channel; a wired path leads on to the server.
 
-use lab_base::settings::{Rate, Settings};
-use lab_base::{Span, Term};
+mod dcf;
+mod network;
+#[cfg(test)]
+mod tests;
 
-use crate::LinkKind;
-use crate::pipe::PipeSettings;
+use lab_base::Basis::{Assumed, Published, Scaled};
+use lab_base::settings::{Bytes, Rate, Settings, field};
+use lab_base::{Seeds, Span, Term, settings};
+
+use crate::{Link, LinkKind, LinkModel};
 
 pub const KINDS: &[LinkKind] = &[LinkKind {
-    term: Term::new("wifi", "WiFi", "12.5 ms each way at 20 Mbit/s.").also(&["wlan", "802.11"]),
-    prefers: &[],
-    fields: || defaults().fields(),
-    read: |values| Ok(Box::new(defaults().read(values)?)),
+    term: Term::new("wifi", "WiFi", "12.5 ms each way, on a 20 Mbit/s channel that the devices join and contend for.")
+        .also(&["wlan", "802.11"]),
+    prefers: &[("radio.profile", "esp32")],
+    fields: || WifiSettings::default().fields(),
+    read: |values| Ok(Box::new(WifiSettings::default().read(values)?)),
 }];
 
-fn defaults() -> PipeSettings {
-    PipeSettings { delay: Span::micros(12_500), rate: Rate(20e6), ..Default::default() }
+const PATH: &str = "The WiFi network of Tarlan and others, QUPKIoT, after Fernández and others, WiMob 2020";
+
+settings! {
+    pub struct WifiSettings {
+        /// The time that a bit takes between the access point and the server.
+        pub delay: Span = Span::micros(12_500) => field("delay", "One-way delay").range(0.0, 3600.0).source(Published, PATH);
+        /// The rate at which a frame's bits are sent. Preambles, back-off and ACKs come on top.
+        pub rate: Rate = Rate(20e6) => field("rate", "Rate").range(1.0, 1e12).source(Published, PATH);
+        /// Whether a device stays in the network between connections, dozing, and is in it from the start. Otherwise it
+        /// turns its radio off and associates for each connection.
+        pub stay_associated: bool = false => field("stayAssociated", "Stay associated");
+        /// The time to find the access point, authenticate, associate and get an address, with the receiver on.
+        pub association: Span = Span::millis(660) => field("association", "Association time").range(0.0, 3600.0).source(
+            Scaled,
+            "An ESP32 needs 218.4 mJ more to wake, associate and send than to send (HotNets 2019, second-hand), at 330 mW",
+        );
+        /// How long the receiver stays on after a frame before the device dozes. This changes energy, not time.
+        pub doze_after: Span = Span::millis(60) => field("dozeAfter", "Doze after").range(0.0, 1e7).advanced().source(
+            Scaled,
+            "An associated ESP32 needs 19.8 mJ to send (HotNets 2019, second-hand), at 330 mW",
+        );
+        /// Each packet's delay varies uniformly by up to this much either way. Packets keep their order.
+        pub jitter: Span = Span::ZERO => field("jitter", "Jitter").range(0.0, 3600.0).advanced();
+        /// The largest IP packet.
+        pub mtu: Bytes = Bytes(1500) => field("mtu", "MTU").range(128.0, 65535.0).advanced();
+        /// Link headers sent with every packet.
+        pub overhead: Bytes = Bytes(52) => field("overhead", "Overhead a packet").range(0.0, 65535.0).advanced()
+            .source(Assumed, "MAC header 24, LLC/SNAP 8, CCMP 16 and FCS 4; not checked against IEEE 802.11");
+        /// How many packets may wait at each device and at the access point; the next one is lost.
+        pub queue: u32 = 100 => field("queue", "Queue length").range(0.0, 1e7).advanced();
+        /// Whether all devices share one access point; otherwise each has its own, on a channel of its own.
+        pub shared: bool = true => field("shared", "Shared by all devices").advanced();
+    }
+}
+
+impl LinkModel for WifiSettings {
+    fn mtu(&self) -> usize {
+        self.mtu.count()
+    }
+
+    fn build(&self, stations: u32, seeds: Seeds) -> Box<dyn Link> {
+        Box::new(network::Network::new(self, stations, seeds))
+    }
 }

@@ -1,0 +1,185 @@
+//! Time-slotted channel hopping in shared cells (IEEE 802.15.4-2015, 6.2.5.3 and 6.2.6; RFC 8180).
+//!
+//! Shared cells are numbered from the start of the run, and only one in which somebody sends has an event.
+
+use std::collections::BTreeMap;
+
+use lab_base::{Random, Seeds, Span, Time};
+
+use super::air::Transmission;
+use super::star::{Star, route};
+use super::{Ieee802154Settings, Mac, Node};
+use crate::{Direction, LinkIo, Loss, RadioState, StationId};
+
+// The default time-slot template (table 8-86).
+const TX_OFFSET: Span = Span::micros(2120);
+const RX_OFFSET: Span = Span::micros(1120);
+const RX_WAIT: Span = Span::micros(2200);
+const TX_ACK_DELAY: Span = Span::micros(1000);
+const RX_ACK_DELAY: Span = Span::micros(800);
+const ACK_WAIT: Span = Span::micros(400);
+
+const MIN_BACKOFF_EXPONENT: u32 = 1;
+/// Longer runs of idle cells are reported as one stretch of listening, of their total length.
+const SEPARATE_IDLE_CELLS: u64 = 64;
+
+struct Schedule {
+    slot: Span,
+    slotframe: u64,
+    shared_cells: u64,
+    /// When the first slotframe begins. It is random, since the network is older than the run.
+    origin: Time,
+}
+
+impl Schedule {
+    fn start(&self, cell: u64) -> Time {
+        self.origin + self.slot * (cell * self.slotframe / self.shared_cells)
+    }
+
+    /// The first cell that begins at `time` or later.
+    fn next_cell(&self, time: Time) -> u64 {
+        let slot = (time - self.origin).as_nanos().div_ceil(self.slot.as_nanos());
+        (slot * self.shared_cells).div_ceil(self.slotframe)
+    }
+}
+
+pub struct Tsch {
+    schedule: Schedule,
+    max_exponent: u32,
+    random: Random,
+    senders: Vec<Sender>,
+    /// Who will send in each coming cell. The cell's number is its timer's token.
+    bookings: BTreeMap<u64, Vec<Node>>,
+    /// The first cell that has not been played.
+    unplayed: u64,
+    /// For each station, the first cell whose listening has not been reported.
+    unreported: Vec<u64>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Sender {
+    is_booked: bool,
+    retries: u32,
+    /// Since the last success, over all frames.
+    failures: u32,
+}
+
+impl Tsch {
+    pub fn new(settings: &Ieee802154Settings, stations: u32, seeds: Seeds) -> Self {
+        let (slot, slotframe, shared_cells) = (settings.slot, settings.slotframe.into(), settings.shared_cells.into());
+        let origin = Time::at(seeds.stream("link.slotframe", 0).span(slot * slotframe / shared_cells));
+        Self {
+            schedule: Schedule { slot, slotframe, shared_cells, origin },
+            max_exponent: settings.cell_backoff_exponent,
+            random: seeds.stream("link.backoff", 0),
+            senders: vec![Sender::default(); stations as usize + 1],
+            bookings: BTreeMap::new(),
+            unplayed: 0,
+            unreported: vec![0; stations as usize],
+        }
+    }
+
+    fn book(&mut self, node: Node, cell: u64, io: &mut dyn LinkIo) {
+        self.senders[node.index()].is_booked = true;
+        let nodes = self.bookings.entry(cell).or_default();
+        if nodes.is_empty() {
+            io.set_timer(self.schedule.start(cell), cell);
+        }
+        // Clocks differ by a little, so chance decides whose frame a receiver hears first.
+        nodes.insert(self.random.below(nodes.len() as u64 + 1) as usize, node);
+    }
+
+    /// Reports that the station listened in vain in the cells before `until`.
+    fn report_idle_cells(&mut self, station: StationId, until: u64, io: &mut dyn LinkIo) {
+        let first = self.unreported[station.index()];
+        let count = until.saturating_sub(first);
+        let (bursts, each) = if count <= SEPARATE_IDLE_CELLS { (count, RX_WAIT) } else { (1, RX_WAIT * count) };
+        for cell in first..first + bursts {
+            let start = self.schedule.start(cell) + RX_OFFSET;
+            io.radio_burst(station, RadioState::Listening, start, start + each);
+        }
+        self.unreported[station.index()] = first.max(until);
+    }
+
+    /// Reports the listening that a frame costs its station, unless that is busy with a frame of its own.
+    fn report_listening(&mut self, cell: u64, data: &Transmission, ack: Option<&Transmission>, io: &mut dyn LinkIo) {
+        let (station, direction) = route(data);
+        if self.unreported[station.index()] > cell {
+            return;
+        }
+        self.report_idle_cells(station, cell, io);
+        self.unreported[station.index()] = cell + 1;
+        let (start, end) = match direction {
+            Direction::Up => (data.end + RX_ACK_DELAY, ack.map_or(data.end + RX_ACK_DELAY + ACK_WAIT, |ack| ack.end)),
+            Direction::Down => (self.schedule.start(cell) + RX_OFFSET, data.end),
+        };
+        io.radio_burst(station, RadioState::Listening, start, end);
+    }
+
+    fn settle(&mut self, node: Node, is_acknowledged: bool, star: &mut Star, io: &mut dyn LinkIo) {
+        let sender = &mut self.senders[node.index()];
+        let mut skipped = 0;
+        if is_acknowledged {
+            *sender = Sender::default();
+            star.finish(node, Ok(()), io);
+        } else {
+            *sender = Sender { is_booked: false, retries: sender.retries + 1, failures: sender.failures + 1 };
+            skipped = self.random.below(1 << (MIN_BACKOFF_EXPONENT + sender.failures).min(self.max_exponent));
+            if sender.retries > star.settings.retries {
+                sender.retries = 0;
+                star.finish(node, Err(Loss::NoAck), io);
+            }
+        }
+        if star.has_frame(node) {
+            self.book(node, self.unplayed + skipped, io);
+        }
+    }
+}
+
+impl Mac for Tsch {
+    fn offer(&mut self, node: Node, _: &mut Star, io: &mut dyn LinkIo) {
+        if !self.senders[node.index()].is_booked {
+            self.book(node, self.schedule.next_cell(io.now()).max(self.unplayed), io);
+        }
+    }
+
+    /// Plays a whole cell at its start.
+    fn timer(&mut self, cell: u64, star: &mut Star, io: &mut dyn LinkIo) {
+        self.unplayed = cell + 1;
+        let start = self.schedule.start(cell) + TX_OFFSET;
+        let nodes = self.bookings.remove(&cell).unwrap_or_default();
+        let mut frames: Vec<Transmission> = nodes.into_iter().filter_map(|node| star.transmit(node, start)).collect();
+        frames.sort_by_key(|data| data.from == Node::COORDINATOR);
+        let received: Vec<bool> = frames.iter().map(|data| star.conclude(data, io)).collect();
+        for (data, is_received) in frames.iter().zip(received) {
+            let ack = is_received.then(|| star.acknowledge(data, data.end + TX_ACK_DELAY));
+            self.report_listening(cell, data, ack.as_ref(), io);
+            let is_acknowledged = ack.is_some_and(|ack| star.conclude_acknowledgement(&ack, io));
+            self.settle(data.from, is_acknowledged, star, io);
+        }
+    }
+
+    fn join(&mut self, station: StationId, io: &mut dyn LinkIo) {
+        self.unreported[station.index()] = self.schedule.next_cell(io.now()).max(self.unplayed);
+        io.radio_rests(station, RadioState::Idle);
+    }
+
+    fn leave(&mut self, station: StationId, io: &mut dyn LinkIo) {
+        self.report_idle_cells(station, self.schedule.next_cell(io.now()), io);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_next_cell_is_the_first_that_has_not_begun() {
+        for (slotframe, shared_cells) in [(101, 1), (11, 5), (9, 4), (7, 7)] {
+            let schedule = Schedule { slot: Span::millis(10), slotframe, shared_cells, origin: Time::at(Span::millis(3)) };
+            for time in (0..3000).map(|millis| Time::at(Span::millis(millis))) {
+                assert_eq!(Some(schedule.next_cell(time)), (0..).find(|cell| schedule.start(*cell) >= time));
+            }
+        }
+    }
+}
