@@ -47,7 +47,8 @@ impl Air {
         while self.recent.front().is_some_and(|old| old.end + MEMORY < start) {
             self.recent.pop_front();
         }
-        let transmission = Transmission { from, to, start, end: start + BIT * (8 * (PHY_HEADER_BYTES + length) as u64) };
+        let transmission =
+            Transmission { from, to, start, end: start + BIT * (8 * (PHY_HEADER_BYTES + length) as u64) };
         self.recent.push_back(transmission);
         transmission
     }
@@ -61,11 +62,15 @@ impl Air {
 
     /// The chance that the frame is read, once everything that overlaps it has been booked.
     pub fn survival(&self, frame: &Transmission) -> f64 {
-        let overlapping: Vec<&Transmission> =
-            self.recent.iter().filter(|other| *other != frame && other.start < frame.end && frame.start < other.end).collect();
-        let is_deaf = self.recent.iter().any(|own| {
-            own.from == frame.to && own.start < frame.end && frame.start < own.end + TURNAROUND
-        });
+        let overlapping: Vec<&Transmission> = self
+            .recent
+            .iter()
+            .filter(|other| *other != frame && other.start < frame.end && frame.start < other.end)
+            .collect();
+        let is_deaf = self
+            .recent
+            .iter()
+            .any(|own| own.from == frame.to && own.start < frame.end && frame.start < own.end + TURNAROUND);
         if is_deaf {
             return 0.0;
         }
@@ -148,7 +153,8 @@ mod tests {
     fn survivals(capture: bool, senders: u32) -> Vec<f64> {
         let mut air = Air::new(senders, capture);
         let start = |node: u32| Time::at(Span::micros(node.into()));
-        let frames: Vec<_> = (1..=senders).map(|node| air.transmit(Node(node), Node::COORDINATOR, start(node), 111)).collect();
+        let frames: Vec<_> =
+            (1..=senders).map(|node| air.transmit(Node(node), Node::COORDINATOR, start(node), 111)).collect();
         frames.iter().map(|frame| air.survival(frame)).collect()
     }
 

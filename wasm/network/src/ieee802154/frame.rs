@@ -53,8 +53,8 @@ pub fn acknowledgement(mac: MacKind, frame: &[u8]) -> Vec<u8> {
     })
 }
 
-/// Appends the ITU-T CRC-16 (7.2.10), as a radio does for every frame that it is handed.
-pub fn with_check_sequence(mut frame: Vec<u8>) -> Vec<u8> {
+/// Appends the ITU-T CRC-16 (7.2.10).
+fn with_check_sequence(mut frame: Vec<u8>) -> Vec<u8> {
     let check = frame.iter().fold(0u16, |check, &byte| {
         let mixed = byte ^ check as u8;
         let mixed = u16::from(mixed ^ mixed << 4);
@@ -64,7 +64,7 @@ pub fn with_check_sequence(mut frame: Vec<u8>) -> Vec<u8> {
     frame
 }
 
-pub fn without_check_sequence(frame: &[u8]) -> &[u8] {
+fn without_check_sequence(frame: &[u8]) -> &[u8] {
     &frame[..frame.len().saturating_sub(CHECK_SEQUENCE_BYTES)]
 }
 

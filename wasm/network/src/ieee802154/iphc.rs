@@ -1,15 +1,11 @@
-//! 6LoWPAN header compression (RFC 6282). smoltcp reads the headers; it cannot write them with contexts.
-
-use smoltcp::wire::{
-    Ieee802154Address, IpProtocol, Ipv6Packet, Ipv6Repr, SixlowpanAddressContext, SixlowpanIphcPacket,
-    SixlowpanIphcRepr, SixlowpanNextHeader, SixlowpanUdpNhcPacket,
-};
+//! 6LoWPAN header compression (RFC 6282), with the two contexts of the lab's network.
+//!
+//! smoltcp 0.14 cannot write contexts and misreads some of their forms, so it only checks this code in a test.
 
 use super::frame::Hop;
 
 /// Context 0 is the prefix of the PAN, and context 1 that of the server's side.
-const CONTEXTS: [SixlowpanAddressContext; 2] =
-    [SixlowpanAddressContext([0xfd, 0, 0, 0, 0, 0, 0, 1]), SixlowpanAddressContext([0xfd, 0, 0, 0, 0, 0, 0, 0])];
+const CONTEXTS: [[u8; 8]; 2] = [[0xfd, 0, 0, 0, 0, 0, 0, 1], [0xfd, 0, 0, 0, 0, 0, 0, 0]];
 /// How an interface identifier made from a short address begins (3.2.2).
 const FROM_SHORT_ADDRESS: [u8; 6] = [0, 0, 0, 0xff, 0xfe, 0];
 
@@ -21,6 +17,17 @@ const NEXT_HEADER_COMPRESSED: u8 = 1 << 2;
 const HAS_CONTEXT_IDS: u8 = 1 << 7;
 /// A UDP header with its ports and checksum in line (4.3.3).
 const UDP: u8 = 0xf0;
+const UDP_PROTOCOL: u8 = 17;
+const USUAL_HOP_LIMITS: [u8; 3] = [1, 64, 255];
+/// Version 6, without traffic class or flow label.
+const PLAIN_IPV6: [u8; 4] = [0x60, 0, 0, 0];
+
+// An address's context flag and mode: SAC and SAM, or DAC and DAM.
+const WHOLE: u8 = 0b000;
+const IDENTIFIER: u8 = 0b101;
+const SHORT_ADDRESS: u8 = 0b110;
+const ELIDED: u8 = 0b111;
+
 const IPV6_BYTES: usize = 40;
 const UDP_BYTES: usize = 8;
 
@@ -40,12 +47,12 @@ impl Header {
     pub fn compressed(packet: &[u8], hop: Hop) -> Self {
         let Some((ip, payload)) = packet.split_first_chunk::<IPV6_BYTES>() else { return Self::uncompressed() };
         let has_length = |field: &[u8]| usize::from(u16::from_be_bytes([field[0], field[1]])) == payload.len();
-        if ip[..4] != [0x60, 0, 0, 0] || !has_length(&ip[4..]) {
+        if ip[..4] != PLAIN_IPV6 || !has_length(&ip[4..]) {
             return Self::uncompressed();
         }
         let (next_header, hop_limit) = (ip[6], ip[7]);
         let udp = payload.first_chunk::<UDP_BYTES>();
-        let udp = udp.filter(|udp| IpProtocol::from(next_header) == IpProtocol::Udp && has_length(&udp[4..]));
+        let udp = udp.filter(|udp| next_header == UDP_PROTOCOL && has_length(&udp[4..]));
         let source = Address::compress(&ip[8..24], hop.source);
         let destination = Address::compress(&ip[24..], hop.destination);
 
@@ -58,7 +65,7 @@ impl Header {
             Some(_) => bytes[0] |= NEXT_HEADER_COMPRESSED,
             None => bytes.push(next_header),
         }
-        match [1, 64, 255].iter().position(|usual| *usual == hop_limit) {
+        match USUAL_HOP_LIMITS.iter().position(|usual| *usual == hop_limit) {
             Some(index) => bytes[0] |= index as u8 + 1,
             None => bytes.push(hop_limit),
         }
@@ -71,7 +78,6 @@ impl Header {
 }
 
 struct Address<'a> {
-    /// The context flag and the address mode: SAC and SAM, or DAC and DAM.
     mode: u8,
     context: u8,
     in_line: &'a [u8],
@@ -80,44 +86,76 @@ struct Address<'a> {
 impl<'a> Address<'a> {
     fn compress(address: &'a [u8], short_address: u16) -> Self {
         let (prefix, identifier) = address.split_at(8);
-        let Some(context) = CONTEXTS.iter().position(|context| context.0 == prefix) else {
-            return Self { mode: 0, context: 0, in_line: address };
+        let Some(context) = CONTEXTS.iter().position(|context| context == prefix) else {
+            return Self { mode: WHOLE, context: 0, in_line: address };
         };
         let (mode, in_line) = match identifier.strip_prefix(&FROM_SHORT_ADDRESS) {
-            Some(short) if short == short_address.to_be_bytes() => (0b111, &[][..]),
-            Some(short) => (0b110, short),
-            None => (0b101, identifier),
+            Some(short) if short == short_address.to_be_bytes() => (ELIDED, &[][..]),
+            Some(short) => (SHORT_ADDRESS, short),
+            None => (IDENTIFIER, identifier),
         };
         Self { mode, context: context as u8, in_line }
     }
 }
 
+fn restore_address(rest: &mut &[u8], mode: u8, context: u8, short_address: u16) -> Option<Vec<u8>> {
+    let prefix = &CONTEXTS.get(usize::from(context))?[..];
+    Some(match mode {
+        WHOLE => rest.split_off(..16)?.into(),
+        IDENTIFIER => [prefix, rest.split_off(..8)?].concat(),
+        SHORT_ADDRESS => [prefix, &FROM_SHORT_ADDRESS, rest.split_off(..2)?].concat(),
+        ELIDED => [prefix, &FROM_SHORT_ADDRESS, &short_address.to_be_bytes()].concat(),
+        _ => return None,
+    })
+}
+
 /// Restores the start of a packet of `size` bytes, or without a size the whole of one.
-pub fn decompress(bytes: &[u8], hop: Hop, size: Option<usize>) -> Option<Vec<u8>> {
-    if let [UNCOMPRESSED, packet @ ..] = bytes {
-        return Some(packet.into());
+pub fn decompress(mut rest: &[u8], hop: Hop, size: Option<usize>) -> Option<Vec<u8>> {
+    let dispatch = *rest.split_off_first()?;
+    if dispatch == UNCOMPRESSED {
+        return Some(rest.into());
     }
-    let iphc = SixlowpanIphcPacket::new_checked(bytes).ok()?;
-    let short = |address: u16| Some(Ieee802154Address::Short(address.to_be_bytes()));
-    let header = SixlowpanIphcRepr::parse(&iphc, short(hop.source), short(hop.destination), &CONTEXTS).ok()?;
-    let (next_header, udp, rest) = match header.next_header {
-        SixlowpanNextHeader::Uncompressed(protocol) => (protocol, None, iphc.payload()),
-        SixlowpanNextHeader::Compressed => {
-            let udp = SixlowpanUdpNhcPacket::new_checked(iphc.payload()).ok()?;
-            (IpProtocol::Udp, Some((udp.src_port(), udp.dst_port(), udp.checksum()?)), udp.payload())
-        }
+    let modes = *rest.split_off_first()?;
+    let contexts = if modes & HAS_CONTEXT_IDS == 0 { 0 } else { *rest.split_off_first()? };
+    let has_udp = dispatch & NEXT_HEADER_COMPRESSED != 0;
+    let next_header = if has_udp { UDP_PROTOCOL } else { *rest.split_off_first()? };
+    let hop_limit = match dispatch & 0b11 {
+        0 => *rest.split_off_first()?,
+        usual => USUAL_HOP_LIMITS[usize::from(usual) - 1],
     };
-    let payload_len = match size {
+    let source = restore_address(&mut rest, modes >> 4 & 0b111, contexts >> 4, hop.source)?;
+    let destination = restore_address(&mut rest, modes & 0b111, contexts & 0xf, hop.destination)?;
+    let udp = if has_udp { Some(rest.split_off(..7)?) } else { None };
+
+    let length = match size {
         Some(size) => size.checked_sub(IPV6_BYTES)?,
         None => udp.map_or(0, |_| UDP_BYTES) + rest.len(),
     };
+    let length = (length as u16).to_be_bytes();
+    let udp = udp.map(|udp| [&udp[1..5], &length, &udp[5..]].concat()).unwrap_or_default();
+    Some([&PLAIN_IPV6[..], &length, &[next_header, hop_limit], &source, &destination, &udp, rest].concat())
+}
 
-    let mut packet = vec![0; IPV6_BYTES];
-    let SixlowpanIphcRepr { src_addr, dst_addr, hop_limit, .. } = header;
-    Ipv6Repr { src_addr, dst_addr, next_header, payload_len, hop_limit }.emit(&mut Ipv6Packet::new_unchecked(&mut packet));
-    if let Some((source, destination, checksum)) = udp {
-        packet.extend([source, destination, payload_len as u16, checksum].into_iter().flat_map(u16::to_be_bytes));
+#[cfg(test)]
+mod tests {
+    use smoltcp::wire::{
+        Ieee802154Address, SixlowpanAddressContext, SixlowpanIphcPacket, SixlowpanIphcRepr, SixlowpanUdpNhcPacket,
+    };
+
+    use super::super::tests::ipv6;
+    use super::*;
+    use crate::Direction;
+
+    #[test]
+    fn smoltcp_reads_a_compressed_udp_header() {
+        let packet = ipv6(4, Direction::Down, UDP_PROTOCOL, 48);
+        let header = Header::compressed(&packet, Hop { source: 0, destination: 5 });
+        let iphc = SixlowpanIphcPacket::new_checked(&header.bytes[..]).unwrap();
+        let short = |address| Some(Ieee802154Address::Short([0, address]));
+        let read = SixlowpanIphcRepr::parse(&iphc, short(0), short(5), &CONTEXTS.map(SixlowpanAddressContext)).unwrap();
+        assert_eq!([read.src_addr.octets(), read.dst_addr.octets()].as_flattened(), &packet[8..40]);
+        assert_eq!(read.hop_limit, 64);
+        let udp = SixlowpanUdpNhcPacket::new_checked(iphc.payload()).unwrap();
+        assert_eq!([udp.src_port(), udp.dst_port()].map(u16::to_be_bytes).as_flattened(), &packet[40..44]);
     }
-    packet.extend(rest);
-    Some(packet)
 }

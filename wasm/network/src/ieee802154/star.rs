@@ -13,7 +13,8 @@ use crate::{Direction, Frame, FrameFate, Layer, LinkIo, Loss, Packet, RadioState
 
 const CHANNEL: &str = "802.15.4 channel";
 const DATA: Term = Term::new("data", "Data frame", "An 802.15.4 frame that holds a whole packet.");
-const FRAGMENT: Term = Term::new("fragment", "Fragment", "An 802.15.4 frame that holds one 6LoWPAN fragment of a packet.");
+const FRAGMENT: Term =
+    Term::new("fragment", "Fragment", "An 802.15.4 frame that holds one 6LoWPAN fragment of a packet.");
 const ACK: Term = Term::new("ack", "ACK", "The receiver's radio confirms the frame before.");
 
 pub struct Star {
@@ -119,7 +120,7 @@ impl Star {
         }
         let (from, to) = ends(id, direction);
         let frames = match packet.layer {
-            Layer::Link => vec![frame::with_check_sequence(packet.bytes.clone())],
+            Layer::Link => vec![packet.bytes.clone()],
             Layer::Ip => self.adapt(&packet.bytes, from, to),
         };
         let kind = if frames.len() > 1 { &FRAGMENT } else { &DATA };
@@ -260,7 +261,14 @@ pub fn route(sent: &Transmission) -> (StationId, Direction) {
     }
 }
 
-fn report(sent: &Transmission, kind: &'static Term, bytes: &[u8], packets: &[u32], fate: FrameFate, io: &mut dyn LinkIo) {
+fn report(
+    sent: &Transmission,
+    kind: &'static Term,
+    bytes: &[u8],
+    packets: &[u32],
+    fate: FrameFate,
+    io: &mut dyn LinkIo,
+) {
     let (station, direction) = route(sent);
     let Transmission { start, end, .. } = *sent;
     if direction == Direction::Up {

@@ -39,14 +39,15 @@ fn saturate(nodes: u32, seed: u64) -> (f64, f64) {
     for &(start, node) in &starts {
         bench.run_until(start);
         for _ in 0..FRAMES {
-            bench.send_as(Layer::Link, StationId(node), Direction::Up, vec![0; 109]);
+            bench.send_as(Layer::Link, StationId(node), Direction::Up, vec![0; 111]);
         }
     }
     bench.run();
 
     // The queue hands over a frame at the end of the ACK of the one before. For a lone node that is every frame.
     let acks = bench.frames.iter().filter(|frame| frame.kind.id == "ack").map(|ack| ack.end);
-    let delays = [starts[0].0].into_iter().chain(acks).zip(&bench.delivered).map(|(from, packet)| packet.cause.at() - from);
+    let delays =
+        [starts[0].0].into_iter().chain(acks).zip(&bench.delivered).map(|(from, packet)| packet.cause.at() - from);
     let delivered = bench.delivered.len() as f64;
     (delivered / (FRAMES as f64 * f64::from(nodes)), delays.sum::<Span>().as_seconds() * 1e3 / delivered)
 }
@@ -160,7 +161,8 @@ fn a_tsch_radio_listens_briefly_in_every_shared_cell_until_released() {
 fn every_packet_of_a_crowded_noisy_star_is_delivered_once_or_lost() {
     for mac in [MacKind::Csma, MacKind::Tsch] {
         let delay = Span::millis(20);
-        let mut bench = Bench::new(&Ieee802154Settings { mac, frame_loss: Probability(0.1), delay, ..Default::default() }, 8, 1);
+        let mut bench =
+            Bench::new(&Ieee802154Settings { mac, frame_loss: Probability(0.1), delay, ..Default::default() }, 8, 1);
         for (station, direction) in (0..8).flat_map(|station| [(station, Direction::Up), (station, Direction::Down)]) {
             bench.send(StationId(station.into()), direction, ipv6(station, direction, TCP, 200));
         }

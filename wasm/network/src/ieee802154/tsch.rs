@@ -176,7 +176,8 @@ mod tests {
     #[test]
     fn the_next_cell_is_the_first_that_has_not_begun() {
         for (slotframe, shared_cells) in [(101, 1), (11, 5), (9, 4), (7, 7)] {
-            let schedule = Schedule { slot: Span::millis(10), slotframe, shared_cells, origin: Time::at(Span::millis(3)) };
+            let schedule =
+                Schedule { slot: Span::millis(10), slotframe, shared_cells, origin: Time::at(Span::millis(3)) };
             for time in (0..3000).map(|millis| Time::at(Span::millis(millis))) {
                 assert_eq!(Some(schedule.next_cell(time)), (0..).find(|cell| schedule.start(*cell) >= time));
             }

@@ -108,7 +108,8 @@ impl Channel {
             let length = packet.bytes.len() + settings.overhead.count();
             let end = start + airtime(length, settings.rate);
             let packets = &[packet.number];
-            let data = Frame { station, direction, kind: &DATA, start, end, length, packets, channel, fate, bytes: None };
+            let data =
+                Frame { station, direction, kind: &DATA, start, end, length, packets, channel, fate, bytes: None };
             report(data, io);
             exchange.stations.push(station);
             // After a collision the senders wait for the ACK, and the others for as long (EIFS).

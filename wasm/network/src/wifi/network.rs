@@ -146,7 +146,8 @@ impl Link for Network {
             self.cross_wire(&mut packet);
         } else {
             if matches!(station.presence, Presence::Unseen | Presence::Off) {
-                station.ready = io.now() + if self.settings.stay_associated { Span::ZERO } else { self.settings.association };
+                station.ready =
+                    io.now() + if self.settings.stay_associated { Span::ZERO } else { self.settings.association };
             }
             station.is_released = false;
             packet.cause.advance(Part::RadioSetup, station.ready);
