@@ -1,0 +1,4 @@
+import { expose } from 'comlink';
+import { runner } from './runner.ts';
+
+expose(runner);

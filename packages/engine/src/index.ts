@@ -1,0 +1,5 @@
+export type { Remark } from './job.ts';
+export { Pool, type TracedRun, type TraceOptions } from './pool.ts';
+export { EngineFault, type RunResult } from './result.ts';
+export type { Shard, SweepOptions } from './sweep.ts';
+export type * from './trace.ts';

@@ -1,0 +1,102 @@
+import type { Remote } from 'comlink';
+import type { Output, Runner, Task } from './job.ts';
+
+/** A worker, as a platform starts it. */
+export interface Thread {
+  runner: Pick<Remote<Runner>, keyof Runner>;
+  terminate(): void;
+}
+
+export interface Platform {
+  module(): Promise<WebAssembly.Module>;
+  spawn(onCrash: (error: Error) => void): Thread;
+}
+
+/** How long a cancelled call may go on before its worker, and the certificates that it holds, are given up. */
+const GRACE_MILLISECONDS = 150;
+
+/** One worker, replaced whenever it crashes or will not stop. It serves one caller at a time, in order. */
+export class Lane {
+  private thread: Thread | null = null;
+  private loaded = false;
+  private queue: Promise<unknown> = Promise.resolve();
+  private interrupt: ((error: Error) => void) | null = null;
+
+  constructor(private readonly platform: Platform) {}
+
+  /** Starts the worker ahead of its first task. */
+  warm(): Thread {
+    if (this.thread) return this.thread;
+    const thread = this.platform.spawn((error) => this.thread === thread && this.discard(error));
+    this.thread = thread;
+    this.loaded = false;
+    return thread;
+  }
+
+  check(points: string[], signal: AbortSignal): Promise<ReturnType<Runner['check']>> {
+    return this.take(signal, (thread) => this.call(thread.runner.check(points)));
+  }
+
+  /** `onProgress` gets how many of the tasks are done, with a fraction for the one under way. */
+  run(tasks: Task[], signal: AbortSignal, onProgress?: (done: number) => void): Promise<Output[]> {
+    return this.take(signal, async (thread) => {
+      const outputs: Output[] = [];
+      for (let first = true; outputs.length < tasks.length && !signal.aborted; first = false) {
+        const step = await this.call(thread.runner.step(first ? tasks : undefined));
+        outputs.push(...step.outputs);
+        if (!signal.aborted) onProgress?.(outputs.length + step.progress);
+      }
+      return outputs;
+    });
+  }
+
+  discard(reason = new Error('The worker was stopped.')): void {
+    this.thread?.terminate();
+    this.thread = null;
+    this.interrupt?.(reason);
+  }
+
+  /** Rejects as soon as `signal` aborts, whatever the worker is doing. */
+  private take<T>(signal: AbortSignal, work: (thread: Thread) => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      let working = false;
+      let timer: ReturnType<typeof setTimeout> | undefined;
+      const abort = () => {
+        reject(signal.reason);
+        if (working) timer = setTimeout(() => this.discard(), GRACE_MILLISECONDS);
+      };
+      signal.addEventListener('abort', abort);
+      this.queue = this.queue.then(async () => {
+        try {
+          signal.throwIfAborted();
+          const thread = await this.ready();
+          signal.throwIfAborted();
+          working = true;
+          resolve(await work(thread));
+        } catch (error) {
+          // After a trap the module's memory cannot be trusted.
+          if (working || !signal.aborted) this.discard();
+          reject(error);
+        } finally {
+          clearTimeout(timer);
+          signal.removeEventListener('abort', abort);
+        }
+      });
+    });
+  }
+
+  private async ready(): Promise<Thread> {
+    const thread = this.warm();
+    if (!this.loaded) await this.call(this.platform.module().then((module) => thread.runner.load(module)));
+    this.loaded = true;
+    return thread;
+  }
+
+  /** A dead worker never answers, so its call is ended from here. */
+  private call<T>(answer: Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      this.interrupt = reject;
+      answer.then(resolve, reject);
+    });
+  }
+}

@@ -1,0 +1,120 @@
+import { countPoints, locate, type Scenario, ScenarioError, sweepPoint } from '@handshake-lab/scenario';
+import { Lane, type Platform } from './lane.ts';
+import { asError, EngineFault, type RunResult, runResult } from './result.ts';
+import { runSweep, type SweepOptions } from './sweep.ts';
+import type { Trace } from './trace.ts';
+
+export interface TraceOptions {
+  point?: number;
+  repeat?: number;
+  signal?: AbortSignal;
+  /** From 0 to 1. */
+  onProgress?: (fraction: number) => void;
+}
+
+export interface TracedRun {
+  run: RunResult;
+  trace: Trace;
+}
+
+/** Few enough to prepare without holding up a page. */
+const POINTS_PER_CHECK = 200;
+
+/** Workers that run scenarios. Each starts when it is first needed. */
+export class Pool {
+  private readonly lanes: [Lane, ...Lane[]];
+  /** A traced run never waits behind a sweep. */
+  private readonly tracer: Lane;
+  private readonly active = new Set<AbortController>();
+  private newestTrace: AbortController | null = null;
+
+  constructor(platform: Platform, workers: number) {
+    this.lanes = [new Lane(platform), ...Array.from({ length: workers - 1 }, () => new Lane(platform))];
+    this.tracer = new Lane(platform);
+  }
+
+  /** Starts the first worker of sweeps while the caller does something else. */
+  warm(): void {
+    this.lanes[0].warm();
+  }
+
+  /** Rejects with a {@link ScenarioError} if the engine refuses any point. */
+  async check(scenario: Scenario, outer?: AbortSignal): Promise<void> {
+    const { signal, end } = this.begin(outer);
+    try {
+      const points = countPoints(scenario);
+      for (let first = 0; first < points; first += POINTS_PER_CHECK) {
+        await checkPoints(this.lanes[0], scenario, first, Math.min(POINTS_PER_CHECK, points - first), signal);
+      }
+    } finally {
+      end();
+    }
+  }
+
+  /** Every run, in order. All points are checked before the first one runs. Leaving the loop cancels the rest. */
+  async *sweep(scenario: Scenario, options: SweepOptions = {}): AsyncGenerator<RunResult> {
+    const { signal, end } = this.begin(options.signal);
+    try {
+      await this.check(scenario, signal);
+      yield* runSweep(this.lanes, scenario, signal, options);
+    } finally {
+      end();
+    }
+  }
+
+  /** One run with its trace. A later call makes this one reject with an `AbortError`. */
+  async trace(scenario: Scenario, { point = 0, repeat = 0, onProgress, ...options }: TraceOptions = {}): Promise<TracedRun> {
+    const { controller, signal, end } = this.begin(options.signal);
+    this.newestTrace?.abort();
+    this.newestTrace = controller;
+    try {
+      await checkPoints(this.tracer, scenario, point, 1, signal);
+      const chosen = sweepPoint(scenario, point);
+      const task = { point: JSON.stringify(chosen.values), repeat, traced: true };
+      const [output] = await this.tracer.run([task], signal, onProgress);
+      if (!output?.trace) throw new Error('No trace.');
+      return { run: runResult(chosen, repeat, output), trace: output.trace };
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof ScenarioError || error instanceof EngineFault) throw error;
+      throw new EngineFault(asError(error).message, scenario, point, repeat);
+    } finally {
+      end();
+    }
+  }
+
+  /** Cancels everything and stops the workers. */
+  close(): void {
+    for (const controller of this.active) controller.abort();
+    for (const lane of [...this.lanes, this.tracer]) lane.discard();
+  }
+
+  private begin(outer?: AbortSignal) {
+    const controller = new AbortController();
+    const abort = () => controller.abort(outer?.reason);
+    if (outer?.aborted) abort();
+    outer?.addEventListener('abort', abort);
+    this.active.add(controller);
+    const end = () => {
+      controller.abort();
+      outer?.removeEventListener('abort', abort);
+      this.active.delete(controller);
+    };
+    return { controller, signal: controller.signal, end };
+  }
+}
+
+async function checkPoints(lane: Lane, scenario: Scenario, first: number, count: number, signal: AbortSignal): Promise<void> {
+  const points = Array.from({ length: count }, (_, offset) => JSON.stringify(sweepPoint(scenario, first + offset).values));
+  const refusal = await lane.check(points, signal).catch(async (error: unknown) => {
+    signal.throwIfAborted();
+    if (count === 1) throw new EngineFault(asError(error).message, scenario, first, 0);
+    for (let offset = 0; offset < count; offset++) await checkPoints(lane, scenario, first + offset, 1, signal);
+    return null;
+  });
+  if (!refusal) return;
+  const point = sweepPoint(scenario, first + refusal.index);
+  const where = scenario.sweep.map(({ name }, axis) => `${name} = ${point.coordinates[axis]?.label}`).join(', ');
+  const message = where ? `${refusal.remark.message} (At ${where}.)` : refusal.remark.message;
+  throw new ScenarioError([locate(scenario, { ...refusal.remark, message }, point.index)]);
+}

@@ -1,0 +1,84 @@
+import type { RunResult } from '@handshake-lab/engine';
+import { catalogue, columnsOf, KEY_COLUMNS, type Scenario, type SweepPoint, type Value } from '@handshake-lab/scenario';
+import { cellFormat, type Dialect, LINE_END } from './dialect.ts';
+import { FAULT_OUTCOME, LEADING_CELLS, outcomeAt, whatRan } from './rows.ts';
+import type { Statistics } from './statistics.ts';
+import type { PointSummary } from './summary.ts';
+
+export interface ResultCsv {
+  header: string;
+  /** A line for each connection. */
+  lines(run: RunResult): string;
+  /** The same, one at a time. */
+  eachLine(run: RunResult): Generator<string>;
+}
+
+export interface SummaryCsv {
+  header: string;
+  line(summary: PointSummary): string;
+}
+
+function identity(scenario: Scenario, point: SweepPoint): Value[] {
+  return [...point.coordinates.map(({ value }) => value), scenario.name, catalogue.engineVersion, scenario.seed];
+}
+
+export function resultCsv(scenario: Scenario, dialect: Dialect = 'standard'): ResultCsv {
+  const { separator, mark, number, cell, line } = cellFormat(dialect);
+  const names = columnsOf(scenario).map(({ name }) => name);
+  const prepare = ({ point, columns }: RunResult) => ({
+    point,
+    start: identity(scenario, point).map(cell).join(separator) + separator,
+    middle: separator + whatRan(point).map(cell).join(separator) + separator,
+    // -1 for a column of another protocol in the sweep.
+    indices: names.map((name) => columns.findIndex((column) => column.name === name)),
+  });
+  let prepared: ReturnType<typeof prepare> | undefined;
+
+  function* eachLine(run: RunResult): Generator<string> {
+    if (prepared?.point !== run.point) prepared = prepare(run);
+    const { start, middle, indices } = prepared;
+    const { rows, repeat } = run;
+    if (run.fault) yield `${start}${repeat}${separator.repeat(2)}${middle}${FAULT_OUTCOME}${separator.repeat(names.length)}${LINE_END}`;
+    for (let offset = 0; offset < rows.length; offset += LEADING_CELLS + run.columns.length) {
+      let text = `${start}${repeat}${separator}${rows[offset]}${separator}${rows[offset + 1]}${middle}${outcomeAt(run, offset)}`;
+      for (const index of indices) text += index < 0 ? separator : separator + number(rows[offset + LEADING_CELLS + index] ?? NaN);
+      yield text + LINE_END;
+    }
+  }
+
+  const header = mark + line([...scenario.sweep.map(({ name }) => name), ...KEY_COLUMNS, ...names]);
+  return { header, eachLine, lines: (run) => [...eachLine(run)].join('') };
+}
+
+const SPREAD_COLUMNS = ['handshake_s', 'complete_s', 'throughput_bit_s', 'energy_j'];
+const SPREAD: [suffix: string, key: keyof Statistics][] = [
+  ['mean', 'mean'],
+  ['sd', 'deviation'],
+  ['min', 'min'],
+  ['p5', 'p5'],
+  ['median', 'median'],
+  ['p95', 'p95'],
+  ['max', 'max'],
+];
+
+export function summaryCsv(scenario: Scenario, dialect: Dialect = 'standard'): SummaryCsv {
+  const { mark, line } = cellFormat(dialect);
+  const figures = columnsOf(scenario).flatMap(({ name }) =>
+    SPREAD.slice(0, SPREAD_COLUMNS.includes(name) ? undefined : 1).map(([suffix, key]) => ({ name, suffix, key })),
+  );
+  const header = line([
+    ...scenario.sweep.map(({ name }) => name),
+    ...['scenario', 'engine_version', 'seed', 'protocol_type', 'link_profile', 'crypto_mode'],
+    ...['runs', 'connections', 'ok', 'failed', 'failures', 'repeats_alike'],
+    ...figures.map(({ name, suffix }) => `${name}_${suffix}`),
+  ]);
+  return {
+    header: mark + header,
+    line: ({ point, runs, connections, finished, failures, alike, statistics }) => {
+      const outcomes = Object.entries(failures).map(([outcome, count]) => `${outcome}:${count}`);
+      const counts = [runs, connections, finished, connections - finished, outcomes.sort(), alike];
+      const cells = figures.map(({ name, key }) => statistics[name]?.[key] ?? null);
+      return line([...identity(scenario, point), ...whatRan(point), ...counts, ...cells]);
+    },
+  };
+}

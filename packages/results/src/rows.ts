@@ -1,0 +1,49 @@
+import type { RunResult } from '@handshake-lab/engine';
+import { catalogue, fieldAt, type Scenario, type SweepPoint, type Value } from '@handshake-lab/scenario';
+
+/** The outcome of the one row that stands for a run in which the engine broke down. */
+export const FAULT_OUTCOME = 'engine-fault';
+
+/** Client, connection and outcome come before the figures. */
+export const LEADING_CELLS = 3;
+
+export interface Row {
+  client: number;
+  connection: number;
+  outcome: string;
+  /** By column; NaN is an empty cell. */
+  values: Record<string, number>;
+}
+
+export function outcomeAt({ rows }: RunResult, offset: number): string {
+  return catalogue.outcomes[rows[offset + 2] ?? -1]?.id ?? FAULT_OUTCOME;
+}
+
+export function rowsOf(run: RunResult): Row[] {
+  const rows: Row[] = [];
+  for (let offset = 0; offset < run.rows.length; offset += LEADING_CELLS + run.columns.length) {
+    const values: Row['values'] = {};
+    for (const [index, { name }] of run.columns.entries()) values[name] = run.rows[offset + LEADING_CELLS + index] ?? NaN;
+    rows.push({ client: run.rows[offset] ?? 0, connection: run.rows[offset + 1] ?? 0, outcome: outcomeAt(run, offset), values });
+  }
+  return rows;
+}
+
+/** What `protocol_type`, `link_profile` and `crypto_mode` hold. */
+export function whatRan({ variants, values }: SweepPoint): [string, string, string] {
+  return [variants.protocol ?? '', variants.link ?? '', String(values.crypto ?? fieldAt('crypto', variants)?.default)];
+}
+
+/** A row of the result file: a value for each column, `null` for an empty cell. */
+export type ResultRecord = Record<string, Value>;
+
+export function recordsOf(scenario: Scenario, run: RunResult): ResultRecord[] {
+  const [protocol_type, link_profile, crypto_mode] = whatRan(run.point);
+  const swept = Object.fromEntries(scenario.sweep.map(({ name }, axis) => [name, run.point.coordinates[axis]?.value ?? null]));
+  const replay = { scenario: scenario.name, engine_version: catalogue.engineVersion, seed: scenario.seed, repeat: run.repeat };
+  return rowsOf(run).map(({ client, connection, outcome, values }) => {
+    const record: ResultRecord = { ...swept, ...replay, client, connection, protocol_type, link_profile, crypto_mode, outcome };
+    for (const name in values) record[name] = Number.isFinite(values[name]) ? (values[name] ?? null) : null;
+    return record;
+  });
+}

@@ -1,0 +1,109 @@
+// What a form does to a scenario's text.
+
+import { flatten } from './assignments.ts';
+import { fieldAt, fullPath, isSelector, isSetting, sectionOf } from './paths.ts';
+import { readEntries, readScenario } from './read.ts';
+import { settingsOf } from './settings.ts';
+import { spliceValue } from './splice.ts';
+import { sweepPoint, sweptAssignments } from './sweep.ts';
+import type { Problem, Scenario } from './types.ts';
+import { flowText, formatValue, typedNode, yamlScalar } from './value.ts';
+
+function typedYaml(path: string, typed: string): string {
+  const section = sectionOf(path);
+  const ids = section?.variants.map(({ id }) => ({ [section.id]: id })) ?? [];
+  const isText = [{}, ...ids].some((variants) => fieldAt(path, variants)?.kind === 'text');
+  return isText ? yamlScalar(typed) : flowText(typedNode(typed));
+}
+
+/** Sets one setting to a value as typed, or removes it. Choosing a variant drops the settings that it does not take. */
+export function setSetting(text: string, path: string, typed: string | null): string {
+  const full = fullPath(path);
+  const edited = spliceValue(text, full, typed === null ? null : typedYaml(full, typed));
+  return isSelector(full) ? dropMisfits(text, edited, full) : edited;
+}
+
+/** Sweeps a setting over values as typed, or removes the axis with this name. */
+export function setSweep(text: string, name: string, typed: string[] | null): string {
+  const values = typed?.length ? `[${typed.map((value) => typedYaml(name, value)).join(', ')}]` : null;
+  const edited = spliceValue(text, `sweep.${name}`, values);
+  if (values) return edited;
+  // A scenario may have its protocol from the sweep alone.
+  const before = readScenario(text).scenario;
+  const lost = readScenario(edited).problems.some(({ path }) => path === 'protocol.type');
+  const protocol = sweepPoint(before, 0).variants.protocol;
+  return dropMisfits(text, lost && protocol ? spliceValue(edited, 'protocol.type', protocol) : edited, '');
+}
+
+/** Removes the settings and axes that were right before an edit of `changed` and no longer are. */
+function dropMisfits(before: string, after: string, changed: string): string {
+  const known = new Set(readScenario(before).problems.map(({ path }) => path));
+  let text = after;
+  for (;;) {
+    const { scenario, problems } = readScenario(text);
+    const misfits = problems.filter(({ path }) => path !== changed && !known.has(path) && isSetting(path) && !isSelector(path));
+    const previous = text;
+    for (const { path, place } of misfits) {
+      const axis = scenario.sweep.find((candidate) => candidate.path === path);
+      const inBase = scenario.assignments.some(
+        (other) => other.path === path && other.keyPlace.from <= place.from && place.from <= other.value.place.to,
+      );
+      text = spliceValue(text, axis && !inBase ? `sweep.${axis.name}` : path, null);
+    }
+    if (text === previous) return text;
+  }
+}
+
+/** The scenario of one sweep point. Its runs have the seeds that they had in the sweep. */
+export function singleRunText(scenario: Scenario, point: number): string {
+  const { values } = sweepPoint(scenario, point);
+  const names = scenario.sweep.map(({ name }) => `sweep.${name}`);
+  let text = ['sweep', ...names].reduce((rest, path) => spliceValue(rest, path, null), scenario.text);
+  const written = new Map(readScenario(text).scenario.assignments.map(({ path, value }) => [path, flowText(value)]));
+  // Settings from the command line are not in the text yet.
+  const wanted = new Map([...scenario.assignments, ...sweptAssignments(scenario, point)].map(({ path, value }) => [path, flowText(value)]));
+  for (const [path, yaml] of wanted) {
+    if (!(path in values)) text = spliceValue(text, path, null);
+    else if (written.get(path) !== yaml) text = spliceValue(text, path, yaml);
+  }
+  return text;
+}
+
+/** A section with all its values, as a file that {@link applyProfile} loads. */
+export function profileText(scenario: Scenario, sectionId: string): string {
+  const found = settingsOf(scenario).find(({ section }) => section.id === sectionId);
+  const settings = found ? [...(found.selector ? [found.selector] : []), ...found.settings] : [];
+  const lines = settings.map(({ field, value, origin }) => {
+    const typed = formatValue(field, value);
+    const basis = origin === 'default' && field.provenance ? `  # ${field.provenance.basis}` : '';
+    return `  ${field.key}: ${field.kind === 'list' ? typed : yamlScalar(typed)}${basis}\n`;
+  });
+  return `${sectionId}:\n${lines.join('')}`;
+}
+
+/** Replaces the sections that a profile holds, writing only what differs from the defaults. With problems, nothing changes. */
+export function applyProfile(text: string, profile: string): { text: string; problems: Problem[] } {
+  const source = 'profile';
+  const entries = readEntries(profile, source, []) ?? [];
+  const stray = entries.find(({ key }) => key !== 'version' && !sectionOf(key)?.id);
+  const assignments = flatten(entries.filter(({ key }) => key !== 'version'), '', []);
+  const sections = new Set(assignments.map(({ path }) => sectionOf(path)?.id ?? ''));
+  const cleared = readScenario(text)
+    .scenario.assignments.filter(({ path }) => sections.has(sectionOf(path)?.id ?? ''))
+    .reduce((rest, { path }) => spliceValue(rest, path, null), text);
+
+  const { scenario, problems } = readScenario(cleared, [{ source, text: profile }]);
+  const own = problems.filter(({ place }) => place.source === source);
+  if (own.length === 0 && (stray || assignments.length === 0)) {
+    const place = stray?.place ?? { from: 0, to: 0, line: 1, column: 1, source };
+    own.push({ path: stray?.key ?? '', place, message: 'A profile holds whole sections, such as "device" or "radio".' });
+  }
+  if (own.length > 0) return { text, problems: own };
+
+  const same = (left: unknown, right: unknown) => JSON.stringify(left) === JSON.stringify(right);
+  const defaults = settingsOf(scenario).flatMap(({ settings }) => settings.filter(({ value, fallback }) => same(value, fallback)));
+  const edited = assignments
+    .filter(({ path }) => !defaults.some((setting) => setting.path === path))
+    .reduce((rest, { path, value }) => spliceValue(rest, path, flowText(value)), cleared);
+  return { text: dropMisfits(text, edited, ''), problems: [] };
+}

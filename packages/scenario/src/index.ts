@@ -1,0 +1,13 @@
+export { catalogue } from '../generated/catalogue.ts';
+export type * from './catalogue-types.ts';
+export { decodeText } from './decode.ts';
+export { applyProfile, profileText, setSetting, setSweep, singleRunText } from './edit.ts';
+export { LIMITS } from './limits.ts';
+export { findTerm, nearest } from './names.ts';
+export { fieldAt, findSection } from './paths.ts';
+export { formatMeasure, formatQuantity, type Parsed, parseQuantity } from './quantity.ts';
+export { formatProblem, locate, type Override, readScenario, requireScenario, ScenarioError } from './read.ts';
+export { settingsOf } from './settings.ts';
+export { axisField, columnsOf, countPoints, countRuns, KEY_COLUMNS, sweepPoint } from './sweep.ts';
+export type * from './types.ts';
+export { formatValue, parseValue } from './value.ts';

@@ -1,0 +1,82 @@
+// Looks dotted paths up in the catalogue.
+
+import { catalogue } from '../generated/catalogue.ts';
+import type { Field, Section, Variant } from './catalogue-types.ts';
+
+export function pathOf(section: Section, key: string): string {
+  return section.id ? `${section.id}.${key}` : key;
+}
+
+export function selectorPath(section: Section): string | null {
+  return section.selector ? pathOf(section, section.selector.key) : null;
+}
+
+export function findSection(id: string): Section | undefined {
+  return catalogue.sections.find((section) => section.id === id);
+}
+
+/** The section that holds `path`; the top level if no other does. */
+export function sectionOf(path: string): Section | undefined {
+  return findSection(path.split('.', 1)[0] ?? '') ?? findSection('');
+}
+
+/** `link` is short for `link.profile`. */
+export function fullPath(path: string): string {
+  const section = findSection(path);
+  return (section && selectorPath(section)) ?? path;
+}
+
+export function isSelector(path: string): boolean {
+  const section = sectionOf(path);
+  return section !== undefined && selectorPath(section) === path;
+}
+
+export function findVariant(section: Section, id: string | undefined): Variant | undefined {
+  return section.variants.find((variant) => variant.id === id);
+}
+
+const tables = new Map<Section | Variant, Map<string, Field>>();
+
+/** The settings of a section under one variant, by path: the selector, the variant's own, then the common ones. */
+export function fieldsOf(section: Section, variant?: Variant): Map<string, Field> {
+  let table = tables.get(variant ?? section);
+  if (!table) {
+    const fields = [...selectorField(section), ...(variant?.fields ?? []), ...section.fields];
+    table = new Map();
+    for (const field of fields) if (!table.has(pathOf(section, field.key))) table.set(pathOf(section, field.key), field);
+    tables.set(variant ?? section, table);
+  }
+  return table;
+}
+
+function selectorField({ selector, label, help, variants }: Section): Field[] {
+  if (!selector) return [];
+  return [{ ...selector, kind: 'choice', choices: variants, label, help, optional: false, advanced: false }];
+}
+
+/** The field at `path`, given the chosen variant of each section. */
+export function fieldAt(path: string, variants: Record<string, string>): Field | undefined {
+  const section = sectionOf(path);
+  return section && fieldsOf(section, findVariant(section, variants[section.id])).get(path);
+}
+
+/** The variants that have a setting at `path`. */
+export function variantsWith(path: string): Variant[] {
+  const section = sectionOf(path);
+  return section?.variants.filter((variant) => fieldsOf(section, variant).has(path)) ?? [];
+}
+
+export function isSetting(path: string): boolean {
+  return fieldAt(path, {}) !== undefined || variantsWith(path).length > 0;
+}
+
+/** Every path that some scenario may set in `section`. */
+export function pathsIn(section: Section): string[] {
+  return [...new Set([undefined, ...section.variants].flatMap((variant) => [...fieldsOf(section, variant).keys()]))];
+}
+
+/** Whether more settings nest under `path`, as under `tcp` or `protocol.dht`. */
+export function isGroup(path: string): boolean {
+  const section = sectionOf(path);
+  return section !== undefined && (section.id === path || pathsIn(section).some((other) => other.startsWith(`${path}.`)));
+}

@@ -1,0 +1,117 @@
+// Changes one key of a YAML text in place, so that comments and layout stay as the author left them.
+
+import { isAlias, isMap, isNode, isScalar, type Pair, type YAMLMap } from 'yaml';
+import { findSection } from './paths.ts';
+import { parseYaml, readTree } from './tree.ts';
+import { flowText, yamlScalar } from './value.ts';
+
+/** A pair, with the maps around it from the outermost in. */
+type Trail = { map: YAMLMap; pair: Pair }[];
+
+const keyOf = ({ key }: Pair) => (isScalar(key) ? String(key.source) : '');
+const startOf = (node: unknown) => (isNode(node) && node.range?.[0]) || 0;
+
+function endOf(text: string, { key, value }: Pair): number {
+  const last = isMap(value) && !value.flow ? value.items.at(-1) : undefined;
+  if (last) return endOf(text, last);
+  const node = isNode(value) ? value : key;
+  const blank = isScalar(value) && value.range?.[0] === value.range?.[1];
+  if (blank && isNode(key)) return text.indexOf(':', key.range?.[1]) + 1;
+  return text.slice(0, (isNode(node) && node.range?.[1]) || 0).trimEnd().length;
+}
+
+function lineEnd(text: string, offset: number): number {
+  const found = text.slice(offset).search(/\r?\n/);
+  return found < 0 ? text.length : offset + found;
+}
+
+const lineStart = (text: string, offset: number) => (offset > 0 ? text.lastIndexOf('\n', offset - 1) + 1 : 0);
+const splice = (text: string, from: number, to: number, insert = '') => text.slice(0, from) + insert + text.slice(to);
+
+/** Follows `path` as far as the text has it. `rest` is what remains below the trail's last pair. */
+function follow(map: YAMLMap, path: string): { trail: Trail; rest: string } {
+  const exact = map.items.find((pair) => keyOf(pair) === path);
+  if (exact) return { trail: [{ map, pair: exact }], rest: '' };
+  let best = { trail: [] as Trail, rest: path };
+  for (const pair of map.items.filter((candidate) => path.startsWith(`${keyOf(candidate)}.`))) {
+    const rest = path.slice(keyOf(pair).length + 1);
+    const below = isMap(pair.value) ? follow(pair.value, rest) : { trail: [], rest };
+    if (below.rest.length < best.rest.length) best = { trail: [{ map, pair }, ...below.trail], rest: below.rest };
+  }
+  return best;
+}
+
+/** Sets `path` to one line of YAML, or removes it. A text that is no map of settings stays as it is. */
+export function spliceValue(text: string, path: string, yaml: string | null): string {
+  const { contents: root, errors } = parseYaml(text);
+  if (errors.length > 0) return text;
+  if (!isMap(root)) {
+    if (yaml === null || (root && !(isScalar(root) && root.source === ''))) return text;
+    return `${text.trimEnd()}${text.trim() && '\n'}${newEntry(path, yaml, true, false)}\n`;
+  }
+  const { trail, rest } = follow(root, path);
+  const last = trail.at(-1);
+  if (!last) return yaml === null ? text : insert(text, root, newEntry(path, yaml, true, root.flow));
+  if (!rest) return yaml === null ? remove(text, trail) : replace(text, last.pair, yaml);
+
+  const { value } = last.pair;
+  if (isMap(value)) return yaml === null ? text : insert(text, value, newEntry(rest, yaml, false, value.flow));
+  if (isAlias(value)) {
+    const copy = expandedAlias(text, trail);
+    return copy ? spliceValue(replace(text, last.pair, copy), path, yaml) : text;
+  }
+  const selector = trail.length === 1 ? findSection(keyOf(last.pair))?.selector?.key : undefined;
+  if (rest === selector) return yaml === null ? remove(text, trail) : replace(text, last.pair, yaml);
+  if (yaml === null) return text;
+  const chosen = selector && isScalar(value) && value.source ? `${selector}: ${yamlScalar(value.source)}, ` : '';
+  return replace(text, last.pair, `{ ${chosen}${yamlScalar(rest)}: ${yaml} }`);
+}
+
+function expandedAlias(text: string, trail: Trail): string | null {
+  let node = readTree(text).tree;
+  for (const { pair } of trail) {
+    node = (node?.type === 'map' && node.entries.find(({ key }) => key === keyOf(pair))?.value) || null;
+  }
+  return node && flowText(node);
+}
+
+function newEntry(path: string, yaml: string, topLevel: boolean, flow?: boolean): string {
+  const [head = '', ...tail] = path.split('.');
+  const key = yamlScalar(tail.join('.'));
+  if (!topLevel || tail.length === 0) return `${yamlScalar(path)}: ${yaml}`;
+  if (findSection(head)?.selector?.key === key) return `${head}: ${yaml}`;
+  return flow ? `${head}: { ${key}: ${yaml} }` : `${head}:\n  ${key}: ${yaml}`;
+}
+
+function replace(text: string, pair: Pair, yaml: string): string {
+  const afterKey = (isNode(pair.key) && pair.key.range?.[1]) || 0;
+  const [from, to] = [startOf(pair.value), endOf(text, pair)];
+  const onSameLine = from > afterKey && from < to && from < lineEnd(text, afterKey);
+  return onSameLine ? splice(text, from, to, yaml) : splice(text, afterKey, to, `: ${yaml}`);
+}
+
+function insert(text: string, map: YAMLMap, entry: string): string {
+  // A sweep stays at the end.
+  const last = map.items.findLast((pair) => keyOf(pair) !== 'sweep') ?? map.items.at(-1);
+  if (!last) return splice(text, startOf(map), map.range?.[1] ?? 0, `{ ${entry} }`);
+  const end = endOf(text, last);
+  if (map.flow) return splice(text, end, end, `, ${entry}`);
+  const indent = /^ */.exec(text.slice(lineStart(text, startOf(last.key))))?.[0] ?? '';
+  const newline = text.includes('\r\n') ? '\r\n' : '\n';
+  const at = lineEnd(text, end);
+  return splice(text, at, at, `\n${entry}`.replaceAll('\n', newline + indent));
+}
+
+/** Removes the trail's last pair, and each map that this leaves empty. */
+function remove(text: string, trail: Trail): string {
+  const last = trail.at(-1);
+  if (!last) return text;
+  const { map, pair } = last;
+  if (map.items.length === 1 && trail.length > 1) return remove(text, trail.slice(0, -1));
+  const [from, to] = [startOf(pair.key), endOf(text, pair)];
+  if (!map.flow) return splice(text, lineStart(text, from), text.indexOf('\n', to) + 1 || text.length);
+  const index = map.items.indexOf(pair);
+  const [before, after] = [map.items[index - 1], map.items[index + 1]];
+  if (after) return splice(text, from, startOf(after.key));
+  return before ? splice(text, endOf(text, before), to) : splice(text, startOf(map), map.range?.[1] ?? to, '{}');
+}

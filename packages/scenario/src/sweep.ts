@@ -1,0 +1,90 @@
+import { catalogue } from '../generated/catalogue.ts';
+import type { Column, Field, Value } from './catalogue-types.ts';
+import { fieldAt, findSection, isSelector, variantsWith, sectionOf } from './paths.ts';
+import { byPath, choose, pointValues, valueFrom } from './resolve.ts';
+import type { Assignment, Axis, Node, Scenario, SweepPoint } from './types.ts';
+import { formatValue } from './value.ts';
+
+/** The result columns between the swept settings and the engine's figures. */
+export const KEY_COLUMNS = [
+  'scenario',
+  'engine_version',
+  'seed',
+  'repeat',
+  'client',
+  'connection',
+  'protocol_type',
+  'link_profile',
+  'crypto_mode',
+  'outcome',
+] as const;
+
+export function countPoints({ sweep }: Pick<Scenario, 'sweep'>): number {
+  return sweep.reduce((count, axis) => count * axis.cases.length, 1);
+}
+
+export function countRuns(scenario: Scenario): number {
+  return countPoints(scenario) * scenario.repeat;
+}
+
+/** Which case of each axis the point with this index has. */
+export function caseIndices(sweep: Axis[], index: number): number[] {
+  let stride = countPoints({ sweep });
+  return sweep.map(({ cases }) => {
+    stride /= cases.length;
+    return Math.floor(index / stride) % cases.length;
+  });
+}
+
+export function sweptAssignments({ sweep }: Scenario, index: number): Assignment[] {
+  return caseIndices(sweep, index).flatMap((chosen, axis) => sweep[axis]?.cases[chosen]?.assignments ?? []);
+}
+
+export function sweepPoint(scenario: Scenario, index: number): SweepPoint {
+  const given = byPath([...scenario.assignments, ...sweptAssignments(scenario, index)]);
+  const choice = choose(given);
+  const indices = caseIndices(scenario.sweep, index);
+  const coordinates = scenario.sweep.map(({ path, cases }, axis) => {
+    const chosen = indices[axis] ?? 0;
+    const label = cases[chosen]?.label ?? '';
+    return { index: chosen, ...(path ? sweptValue(path, given.get(path), choice.variants) : { value: label, label }) };
+  });
+  return { index, coordinates, variants: choice.variants, values: pointValues(given, choice) };
+}
+
+/** A variant that lacks the swept setting still shows its value, so that its rows can be told apart. */
+function sweptValue(path: string, node: Node | undefined, variants: Record<string, string>): { value: Value; label: string } {
+  for (const field of fieldsFor(path, variants)) {
+    const value = valueFrom(field, node);
+    if (value !== undefined) return { value, label: formatValue(field, value) };
+  }
+  return { value: null, label: '' };
+}
+
+function* fieldsFor(path: string, variants: Record<string, string>): Generator<Field> {
+  const own = fieldAt(path, variants);
+  if (own) yield own;
+  for (const { id } of variantsWith(path)) {
+    const other = fieldAt(path, { [sectionOf(path)?.id ?? '']: id });
+    if (other) yield other;
+  }
+}
+
+/** The setting that an axis varies; `null` for labelled sets. */
+export function axisField(scenario: Scenario, axis: Axis): Field | null {
+  if (!axis.path) return null;
+  const [field] = fieldsFor(axis.path, sweepPoint(scenario, 0).variants);
+  return field ?? null;
+}
+
+/** The numeric result columns: those of every run, then those of each protocol that the scenario runs. */
+export function columnsOf(scenario: Scenario): Column[] {
+  const selectors = scenario.assignments.filter(({ path }) => isSelector(path));
+  const choosing = scenario.sweep.find(({ cases }) =>
+    cases.some(({ assignments }) => assignments.some(({ path }) => path === 'protocol.type')),
+  );
+  const sets = choosing?.cases.map(({ assignments }) => assignments) ?? [[]];
+  const used = new Set(sets.map((set) => choose(byPath([...selectors, ...set])).variants.protocol));
+  const own = findSection('protocol')?.variants.flatMap(({ id, columns }) => (used.has(id) ? columns : [])) ?? [];
+  return [...new Map([...catalogue.columns, ...own].map((column) => [column.name, column])).values()];
+}

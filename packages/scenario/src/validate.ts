@@ -1,0 +1,154 @@
+import { catalogue } from '../generated/catalogue.ts';
+import type { Section } from './catalogue-types.ts';
+import { formatCount, LIMITS } from './limits.ts';
+import { nearest, quote } from './names.ts';
+import { fieldAt, fieldsOf, findVariant, isGroup, isSelector, isSetting, pathsIn, sectionOf, selectorPath, variantsWith } from './paths.ts';
+import { byPath, choose, readOnce } from './resolve.ts';
+import { caseIndices, countPoints, countRuns, KEY_COLUMNS } from './sweep.ts';
+import type { Assignment, Axis, Place, Problem, Scenario } from './types.ts';
+
+const UNSWEPT = ['seed', 'repeat', 'name', 'version', 'sweep'];
+
+/** `lenient` assignments may be for a variant that is no longer chosen. */
+export function validate(scenario: Scenario, start: Place, lenient: Set<Assignment>): Problem[] {
+  const problems = checkAxes(scenario);
+  const tooLarge = checkSize(scenario, start);
+  return tooLarge ? [...problems, tooLarge] : problems.concat(checkSettings(scenario, start, lenient));
+}
+
+function assignmentsOf(axis: Axis): Assignment[] {
+  return axis.cases.flatMap((set) => set.assignments);
+}
+
+function checkAxes({ sweep }: Scenario): Problem[] {
+  const problems: Problem[] = [];
+  const owners = new Map<string, Axis>();
+  const columns = [...catalogue.columns, ...catalogue.sections.flatMap((section) => section.variants.flatMap((variant) => variant.columns))];
+  const taken = new Set([...KEY_COLUMNS, ...columns.map((column) => column.name)]);
+  for (const axis of sweep) {
+    if (axis.path === null && taken.has(axis.name)) {
+      problems.push({ path: `sweep.${axis.name}`, place: axis.place, message: 'A result column has this name. Choose another.' });
+    }
+    for (const { path, keyPlace: place } of assignmentsOf(axis)) {
+      const owner = owners.get(path) ?? axis;
+      owners.set(path, owner);
+      if (UNSWEPT.includes(path)) problems.push({ path, place, message: `"${path}" cannot be swept.` });
+      else if (owner !== axis) problems.push({ path, place, message: `It is already swept under ${quote(owner.name)}.` });
+    }
+  }
+  return problems;
+}
+
+function checkSize(scenario: Scenario, start: Place): Problem | null {
+  const place = scenario.sweep[0]?.place ?? start;
+  for (const [count, limit, noun] of [
+    [countPoints(scenario), LIMITS.points, 'points'],
+    [countRuns(scenario), LIMITS.runs, 'runs'],
+  ] as const) {
+    const message = `The sweep has ${formatCount(count)} ${noun}; the limit is ${formatCount(limit)}.`;
+    if (count > limit) return { path: 'sweep', place, message };
+  }
+  return null;
+}
+
+/** Checks each setting against every variant that it meets. It is unknown only if none of them has it. */
+function checkSettings(scenario: Scenario, start: Place, lenient: Set<Assignment>): Problem[] {
+  const choosing = scenario.sweep.filter((axis) => assignmentsOf(axis).some(({ path }) => isSelector(path)));
+  const others = scenario.sweep.filter((axis) => !choosing.includes(axis)).flatMap(assignmentsOf);
+  const met = new Map<Assignment, Set<string | undefined>>();
+  const problems: Problem[] = [];
+  const meet = (assignment: Assignment, variants: Record<string, string>) => {
+    const ids = met.get(assignment) ?? new Set();
+    met.set(assignment, ids.add(variants[sectionOf(assignment.path)?.id ?? '']));
+  };
+
+  const seen = new Set<string>();
+  const selectors = scenario.assignments.filter(({ path }) => isSelector(path));
+  const combinations = countPoints({ sweep: choosing });
+  for (let index = 0; index < combinations; index++) {
+    const swept = caseIndices(choosing, index).flatMap((chosen, axis) => choosing[axis]?.cases[chosen]?.assignments ?? []);
+    const given = byPath([...selectors, ...swept]);
+    const { variants } = choose(given);
+    for (const assignment of swept) meet(assignment, variants);
+    const key = JSON.stringify([variants, [...given.keys()]]);
+    if (seen.has(key)) continue;
+    seen.add(key);
+    for (const assignment of others) meet(assignment, variants);
+    for (const assignment of scenario.assignments) {
+      if (!swept.some(({ path }) => path === assignment.path)) meet(assignment, variants);
+    }
+    for (const section of catalogue.sections) {
+      const path = selectorPath(section);
+      if (!path || variants[section.id] || given.has(path)) continue;
+      const ids = section.variants.map((variant) => variant.id).join(', ');
+      problems.push({ path, place: start, message: `The scenario needs a ${section.id}, one of: ${ids}.` });
+    }
+  }
+
+  for (const assignment of [...scenario.assignments, ...scenario.sweep.flatMap(assignmentsOf)]) {
+    if (problems.length > LIMITS.problems) break;
+    const problem = checkSetting(assignment, [...(met.get(assignment) ?? [])], lenient.has(assignment));
+    if (problem) problems.push(problem);
+  }
+  return problems;
+}
+
+function checkSetting(assignment: Assignment, ids: (string | undefined)[], lenient: boolean): Problem | null {
+  const { path, value, keyPlace } = assignment;
+  const section = sectionOf(path);
+  if (!section) return null;
+  const fieldFor = (id?: string) => fieldAt(path, id ? { [section.id]: id } : {});
+  const having = ids.filter(fieldFor);
+  for (const id of having) {
+    const field = fieldFor(id);
+    const read = field && readOnce(field, value);
+    if (!read || 'value' in read) continue;
+    const only = having.length > 1 && id && !isSelector(path) && !section.fields.includes(field) ? `With ${id}: ` : '';
+    return { path, ...read, message: only + read.message };
+  }
+  if (having.length > 0) return null;
+  if (!isSetting(path)) return refuseKey(assignment, section, ids);
+
+  const chosen = ids.filter((id) => id !== undefined);
+  if (ids.length === 0) {
+    // Every point overrides it, but a slip in it is still worth knowing of.
+    const all = [undefined, ...variantsWith(path).map((variant) => variant.id)];
+    const problems = all.filter(fieldFor).map((id) => checkSetting(assignment, [id], lenient));
+    return problems.includes(null) ? null : (problems[0] ?? null);
+  }
+  // With no variant chosen, that is the problem to report.
+  if (lenient || chosen.length < ids.length) return null;
+  const owners = variantsWith(path).map((variant) => variant.id);
+  const message = `${chosen.join(' or ')} has no such setting. It belongs to: ${owners.join(', ')}.`;
+  return { path, place: keyPlace, message: `The ${section.id} ${message}` };
+}
+
+function refuseKey({ path, keyPlace: place, value }: Assignment, section: Section, ids: (string | undefined)[]): Problem {
+  if (isGroup(path)) return { path, place: value.place, message: 'Expected settings below this key, not a value.' };
+  const chosen = ids.flatMap((id) => [...fieldsOf(section, findVariant(section, id)).keys()]);
+  const local = section.id
+    ? withGroups(ids.length > 0 && !ids.includes(undefined) ? chosen : pathsIn(section))
+    : ['version', 'sweep', ...pathsIn(section), ...catalogue.sections.map(({ id }) => id).filter(Boolean)];
+  const inside = (other: string) => (section.id ? other.slice(section.id.length + 1) : other);
+  const last = (other: string) => other.slice(other.lastIndexOf('.') + 1);
+  const everywhere = withGroups(catalogue.sections.flatMap(pathsIn));
+  const near =
+    everywhere.find((other) => last(other) === last(path) && local.includes(other)) ??
+    [...everywhere, 'sweep'].find((other) => last(other) === last(path) && sectionOf(other) !== section) ??
+    nearest(inside(path), local, (other) => [inside(other)]) ??
+    nearest(path, everywhere, (other) => [other, last(other)]);
+  if (!near) {
+    const keys = new Set(local.map((other) => inside(other).split('.', 1)[0]));
+    return { path, place, message: `Unknown setting. The settings here are: ${[...keys].join(', ')}.` };
+  }
+  const message = `Unknown setting. Did you mean "${near}"?`;
+  // The key can be mended in place only if the right one belongs in the same map.
+  const parent = path.slice(0, Math.max(0, path.length - (place.to - place.from)));
+  const inPlace = near.startsWith(parent) && (parent === '' || parent.endsWith('.'));
+  return { path, place, message, ...(inPlace && { suggestion: near.slice(parent.length) }) };
+}
+
+function withGroups(paths: string[]): string[] {
+  const prefixes = (path: string) => path.split('.').map((_, index, keys) => keys.slice(0, index + 1).join('.'));
+  return [...new Set(paths.flatMap(prefixes))];
+}
