@@ -1,0 +1,97 @@
+//! Reassembly, and when to acknowledge (RFC 9293, 3.8.6.3; RFC 2018).
+
+use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use lab_base::{Cause, Time};
+
+use super::settings::TcpSettings;
+
+#[derive(Default)]
+pub struct Receiver {
+    /// The first position that has not arrived.
+    pub next: u64,
+    out_of_order: BTreeMap<u64, Vec<u8>>,
+    /// The position of the latest segment that came out of order.
+    latest: u64,
+    fin: Option<u64>,
+    pub quick_acks: u32,
+    /// When the delayed ACK is due, and the arrival that it is for.
+    pub delayed: Option<(Time, Cause)>,
+}
+
+#[derive(Default)]
+pub struct Received {
+    pub data: Vec<u8>,
+    pub closed: bool,
+    pub duplicate: bool,
+    pub acknowledge_now: bool,
+}
+
+impl Receiver {
+    pub fn is_closed(&self) -> bool {
+        self.fin.is_some_and(|fin| self.next > fin)
+    }
+
+    pub fn receive(
+        &mut self,
+        position: u64,
+        payload: &[u8],
+        fin: bool,
+        cause: &Cause,
+        settings: &TcpSettings,
+    ) -> Received {
+        let end = position + payload.len() as u64;
+        if end + u64::from(fin) <= self.next || self.out_of_order.contains_key(&position) {
+            return Received { duplicate: true, acknowledge_now: true, ..Received::default() };
+        }
+        if fin {
+            self.fin = Some(end);
+        }
+        if position > self.next {
+            self.out_of_order.insert(position, payload.into());
+            self.latest = position;
+            return Received { acknowledge_now: true, ..Received::default() };
+        }
+
+        let fills_gap = !self.out_of_order.is_empty();
+        let mut data = Vec::new();
+        self.take(position, payload, &mut data);
+        while let Some(entry) = self.out_of_order.first_entry().filter(|entry| *entry.key() <= self.next) {
+            let (position, payload) = entry.remove_entry();
+            self.take(position, &payload, &mut data);
+        }
+        let closed = self.fin == Some(self.next);
+        self.next += u64::from(closed);
+
+        let is_quick = self.quick_acks > 0 || settings.delayed_ack.is_zero();
+        self.quick_acks = self.quick_acks.saturating_sub(1);
+        let acknowledge_now = is_quick || fills_gap || closed || self.delayed.is_some();
+        if !acknowledge_now {
+            self.delayed = Some((cause.at() + settings.delayed_ack, *cause));
+        }
+        Received { data, closed, duplicate: false, acknowledge_now }
+    }
+
+    fn take(&mut self, position: u64, payload: &[u8], data: &mut Vec<u8>) {
+        let new = payload.get((self.next - position) as usize..).unwrap_or_default();
+        data.extend_from_slice(new);
+        self.next += new.len() as u64;
+    }
+
+    /// What has arrived beyond the gap: the block with the latest segment, then the others from the highest down.
+    pub fn blocks(&self) -> Vec<Range<u64>> {
+        let mut blocks: Vec<Range<u64>> = Vec::new();
+        for (&start, payload) in self.out_of_order.iter().rev() {
+            let end = start + payload.len() as u64;
+            let end = end + u64::from(self.fin == Some(end));
+            match blocks.last_mut() {
+                Some(above) if above.start <= end => above.start = start,
+                _ => blocks.push(start..end),
+            }
+        }
+        blocks.sort_by_key(|block| !block.contains(&self.latest));
+        blocks
+    }
+}

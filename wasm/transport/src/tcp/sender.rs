@@ -1,0 +1,352 @@
+//! What to send next, what an ACK changes, and why a segment had to wait.
+
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use lab_base::{Cause, Part, Span, Stall, Time};
+
+use super::congestion::{Congestion, Phase};
+use super::round_trip::RoundTrip;
+use super::scoreboard::Scoreboard;
+use super::settings::TcpSettings;
+
+pub struct Sender {
+    mss: usize,
+    /// What is written and not wholly acknowledged.
+    writes: VecDeque<Write>,
+    /// The position after the last byte written.
+    written: u64,
+    closing: bool,
+    acknowledged: u64,
+    /// The first position that has never been sent.
+    pub next: u64,
+    /// Where the latest short segment ends.
+    short_end: u64,
+    pub peer_window: usize,
+    board: Scoreboard,
+    pub congestion: Congestion,
+    pub round_trip: RoundTrip,
+    /// What held the next segment back when it was last tried.
+    held_by: Option<Stall>,
+    pub timer: Option<Timer>,
+    timeouts: u32,
+    /// When the first time-out of the present series struck.
+    timed_out_at: Time,
+    /// A tail loss probe is out until this position is acknowledged.
+    probe_end: u64,
+}
+
+struct Write {
+    start: u64,
+    /// Empty for the FIN.
+    bytes: Vec<u8>,
+    ready: Cause,
+}
+
+pub struct Timer {
+    pub due: Time,
+    pub set: Cause,
+    kind: TimerKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum TimerKind {
+    Retransmission,
+    Probe,
+    Reordering,
+}
+
+/// A segment to send.
+pub struct Outbound {
+    pub position: u64,
+    pub payload: Vec<u8>,
+    pub fin: bool,
+    /// Whether it empties the buffer.
+    pub push: bool,
+    pub retransmission: bool,
+    pub cause: Cause,
+    pub stall: Option<Stall>,
+}
+
+impl Outbound {
+    pub fn empty(position: u64, cause: &Cause) -> Self {
+        Self {
+            position,
+            payload: Vec::new(),
+            fin: false,
+            push: false,
+            retransmission: false,
+            cause: *cause,
+            stall: None,
+        }
+    }
+}
+
+/// What a segment says about our data.
+pub struct Acknowledgement<'a> {
+    pub position: u64,
+    pub blocks: &'a [Range<u64>],
+    /// Whether the segment carries nothing else.
+    pub is_bare: bool,
+    /// When the segment that it answers was sent, to the millisecond.
+    pub echo: Option<Time>,
+}
+
+impl Sender {
+    pub fn new(settings: &TcpSettings, mss: usize) -> Self {
+        Self {
+            mss,
+            writes: VecDeque::new(),
+            written: 1,
+            closing: false,
+            acknowledged: 1,
+            next: 1,
+            short_end: 0,
+            peer_window: 0,
+            board: Scoreboard::default(),
+            congestion: Congestion::new(settings.counting, mss, settings.initial_window),
+            round_trip: RoundTrip::default(),
+            held_by: None,
+            timer: None,
+            timeouts: 0,
+            timed_out_at: Time::ZERO,
+            probe_end: 0,
+        }
+    }
+
+    /// Whether our FIN has been acknowledged.
+    pub fn is_finished(&self) -> bool {
+        self.closing && self.acknowledged > self.written
+    }
+
+    /// Gives the position of the first byte.
+    pub fn write(&mut self, bytes: Vec<u8>, ready: &Cause) -> u64 {
+        let start = self.written;
+        if !self.closing && !bytes.is_empty() {
+            self.written += bytes.len() as u64;
+            self.push_write(Write { start, bytes, ready: *ready });
+        }
+        start
+    }
+
+    pub fn close(&mut self, ready: &Cause) {
+        if !core::mem::replace(&mut self.closing, true) {
+            self.push_write(Write { start: self.written, bytes: Vec::new(), ready: *ready });
+        }
+    }
+
+    fn push_write(&mut self, write: Write) {
+        // Most connections hold one write at a time, and there may be a hundred thousand connections.
+        if self.writes.is_empty() {
+            self.writes.reserve_exact(1);
+        }
+        self.writes.push_back(write);
+    }
+
+    /// The next segment that the windows allow, now that `cause` has happened.
+    pub fn poll(&mut self, cause: &Cause, settings: &TcpSettings) -> Option<Outbound> {
+        let room = self.congestion.window.saturating_sub(self.board.pipe());
+        if let Some((index, charge)) = self.board.first_lost() {
+            return (charge <= room).then(|| self.retransmit(index, cause, settings));
+        }
+
+        let unsent = (self.written + u64::from(self.closing)).checked_sub(self.next).filter(|unsent| *unsent > 0)?;
+        let length = (self.written - self.next).min(self.mss as u64) as usize;
+        let is_last = self.closing && unsent == length as u64 + 1;
+        let charge = self.congestion.charge(length.max(1));
+        let awaited = if settings.minshall { self.short_end } else { self.next };
+        let held_by = if charge > room {
+            Some(Stall::CongestionWindow)
+        } else if self.next - self.acknowledged + length as u64 > self.peer_window as u64 {
+            Some(Stall::ReceiveWindow)
+        } else {
+            (settings.nagle && length < self.mss && !is_last && awaited > self.acknowledged).then_some(Stall::Nagle)
+        };
+        if held_by.is_some() {
+            self.held_by = held_by;
+            return None;
+        }
+
+        let range = self.next..self.next + length as u64 + u64::from(is_last);
+        self.next = range.end;
+        if length < self.mss {
+            self.short_end = range.end;
+        }
+        self.board.push(range.clone(), charge, cause.at());
+        self.congestion.on_sent(charge, self.board.outstanding());
+        let stall =
+            if self.congestion.phase == Phase::Open { self.held_by } else { self.held_by.and(Some(Stall::Loss)) };
+        let outbound = self.outbound(range, false, cause, stall);
+        if self.next >= self.written {
+            self.held_by = None;
+        }
+        if self.timer.as_ref().is_none_or(|timer| timer.kind == TimerKind::Probe) {
+            self.restart_timer(&outbound.cause, settings);
+        }
+        Some(outbound)
+    }
+
+    fn retransmit(&mut self, index: usize, cause: &Cause, settings: &TcpSettings) -> Outbound {
+        let range = self.board.retransmit(index, cause.at());
+        self.congestion.on_sent(self.congestion.charge((range.end - range.start) as usize), 0);
+        let outbound = self.outbound(range, true, cause, Some(Stall::Loss));
+        if self.timer.as_ref().is_none_or(|timer| index == 0 && timer.kind != TimerKind::Reordering) {
+            self.restart_timer(&outbound.cause, settings);
+        }
+        outbound
+    }
+
+    fn outbound(&self, range: Range<u64>, retransmission: bool, cause: &Cause, stall: Option<Stall>) -> Outbound {
+        let first = self.writes.partition_point(|write| write.start <= range.start) - 1;
+        let mut payload = Vec::with_capacity((range.end - range.start) as usize);
+        let mut ready = cause;
+        for write in self.writes.range(first..).take_while(|write| write.start < range.end) {
+            let offset = |position: u64| (position.saturating_sub(write.start) as usize).min(write.bytes.len());
+            payload.extend_from_slice(&write.bytes[offset(range.start)..offset(range.end)]);
+            ready = &write.ready;
+        }
+        // A socket may carry several rows' data, as a broker's does; a path never passes from one row to another.
+        let mut path = if cause.connection() == ready.connection() {
+            *cause
+        } else {
+            ready.advanced(Part::Propagation, cause.at())
+        };
+        let stall = stall.filter(|_| path.at() > ready.at());
+        if let Some(stall) = stall {
+            path.name_stall(stall, ready);
+        }
+        let fin = range.end > self.written;
+        Outbound {
+            position: range.start,
+            payload,
+            fin,
+            push: range.end == self.written,
+            retransmission,
+            cause: path,
+            stall,
+        }
+    }
+
+    pub fn on_acknowledgement(&mut self, ack: &Acknowledgement<'_>, cause: &Cause, settings: &TcpSettings) {
+        if !(self.acknowledged..=self.next).contains(&ack.position) {
+            return;
+        }
+        let now = cause.at();
+        let advanced = ack.position > self.acknowledged;
+        let mut delivered: usize = ack.blocks.iter().map(|block| self.board.sack(block.clone(), now)).sum();
+        if advanced {
+            delivered += self.advance(ack, now, settings);
+            self.restart_timer(cause, settings);
+        } else if ack.is_bare && !settings.sack {
+            delivered += self.board.count_duplicate(now);
+        }
+        self.recover(delivered, cause, settings);
+    }
+
+    /// Gives the charge newly delivered.
+    fn advance(&mut self, ack: &Acknowledgement<'_>, now: Time, settings: &TcpSettings) -> usize {
+        self.acknowledged = ack.position;
+        while self
+            .writes
+            .pop_front_if(|write| write.start + (write.bytes.len() as u64).max(1) <= ack.position)
+            .is_some()
+        {}
+        let cleared = self.board.acknowledge(ack.position, now);
+        let echo = ack.echo.filter(|_| settings.eifel);
+        if let Some(sample) = cleared.sample.or(echo.map(|sent| now - sent)) {
+            self.round_trip.sample(sample);
+        }
+        self.round_trip.forget_back_off(settings);
+        if self.timeouts > 0 && echo.is_some_and(|sent| sent + Span::millis(1) <= self.timed_out_at) {
+            self.congestion.undo_timeout();
+            self.board.undo_losses();
+        }
+        self.timeouts = 0;
+        self.congestion.on_acknowledged(ack.position, cleared.charge);
+        if !settings.sack {
+            self.board.forget_sacks();
+        }
+        if matches!(self.congestion.phase, Phase::FastRecovery { .. }) && !(settings.sack && settings.rack) {
+            self.board.lose_first();
+        }
+        cleared.newly_delivered
+    }
+
+    /// Looks for losses, and begins or continues fast recovery.
+    fn recover(&mut self, delivered: usize, cause: &Cause, settings: &TcpSettings) {
+        let is_open = self.congestion.phase == Phase::Open;
+        if is_open && !self.board.has_sacks() {
+            return;
+        }
+        if settings.sack && settings.rack {
+            let reordering = if is_open { self.round_trip.least() / 4 } else { Span::ZERO };
+            if let Some(due) = self.board.find_losses_by_time(cause.at(), reordering) {
+                self.timer = Some(Timer { due, set: *cause, kind: TimerKind::Reordering });
+            }
+        } else {
+            self.board.find_losses_by_count();
+        }
+        if is_open && self.board.first_lost().is_some() {
+            self.congestion.enter_fast_recovery(self.next, self.board.outstanding());
+        }
+        self.congestion.reduce(delivered, self.board.pipe());
+    }
+
+    fn restart_timer(&mut self, cause: &Cause, settings: &TcpSettings) {
+        let timeout = self.round_trip.timeout(settings);
+        let may_probe = settings.sack
+            && settings.rack
+            && self.congestion.phase == Phase::Open
+            && self.probe_end <= self.acknowledged;
+        let (wait, kind) = match self.round_trip.smoothed().filter(|_| may_probe && !self.board.has_sacks()) {
+            // A lone segment's ACK may be a delayed one.
+            Some(smoothed) => {
+                let slack = if self.board.len() == 1 { settings.min_rto } else { Span::millis(2) };
+                ((smoothed * 2 + slack).min(timeout), TimerKind::Probe)
+            }
+            None => (timeout, TimerKind::Retransmission),
+        };
+        self.timer = (self.board.len() > 0).then(|| Timer { due: cause.at() + wait, set: *cause, kind });
+    }
+
+    /// The timer has run out, at the end of `cause`. Gives a probe to send, or fails if it is time to give up.
+    pub fn on_timer(&mut self, cause: &Cause, settings: &TcpSettings) -> Result<Option<Outbound>, GiveUp> {
+        /// Linux's `tcp_orphan_retries`: nobody waits for the acknowledgement of a FIN.
+        const FIN_RETRIES: u32 = 8;
+        match self.timer.take().map(|timer| timer.kind) {
+            Some(TimerKind::Probe) => {
+                self.probe_end = self.next;
+                return Ok(Some(self.retransmit(self.board.len() - 1, cause, settings)));
+            }
+            Some(TimerKind::Reordering) => {
+                self.restart_timer(cause, settings);
+                self.recover(0, cause, settings);
+            }
+            Some(TimerKind::Retransmission) => {
+                let limit = if self.acknowledged == self.written {
+                    settings.retries.min(FIN_RETRIES)
+                } else {
+                    settings.retries
+                };
+                if self.timeouts >= limit {
+                    return Err(GiveUp);
+                }
+                if self.timeouts == 0 {
+                    self.timed_out_at = cause.at();
+                }
+                self.timeouts += 1;
+                self.round_trip.back_off();
+                if !settings.sack {
+                    self.board.forget_sacks();
+                }
+                self.congestion.on_timeout(self.next, self.board.outstanding());
+                self.board.lose_all();
+            }
+            None => {}
+        }
+        Ok(None)
+    }
+}
+
+pub struct GiveUp;
