@@ -28,8 +28,8 @@ pub fn section() -> Section {
     }
 }
 
-/// Reads the `link` section; also gives the id of the chosen profile.
-pub fn read_link(values: Values<'_>) -> Result<(&'static str, Box<dyn LinkModel>), Problem> {
+/// Reads the `link` section.
+pub fn read_link(values: Values<'_>) -> Result<Box<dyn LinkModel>, Problem> {
     let kind = SELECTOR.choose(values, LINKS.iter().copied().flatten(), |kind| kind.term.id)?;
-    Ok((kind.term.id, (kind.read)(values)?))
+    (kind.read)(values)
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use lab_base::settings::{Bytes, Rate, field};
-use lab_base::{Part, Random, Seeds, Span, Term, Time, settings};
+use lab_base::{Cause, Part, Random, Seeds, Span, Term, Time, settings};
 
 use crate::{Direction, Frame, FrameFate, Link, LinkIo, LinkModel, Loss, Packet, RadioState, StationId};
 
@@ -49,6 +49,8 @@ pub struct Pipe {
 struct Lane {
     /// The packets not yet wholly sent.
     booked: VecDeque<Booking>,
+    /// The path to the end of the latest transmission.
+    last_sent: Option<Box<Cause>>,
     last_arrival: Time,
     jitter: Option<Box<Random>>,
 }
@@ -79,6 +81,13 @@ impl Pipe {
             return None;
         }
 
+        // A packet right behind one of its own connection was enabled by that one's end, whatever held it up before.
+        if let Some(last) = &lane.last_sent
+            && last.at() > packet.cause.at()
+            && last.connection().is_some_and(|connection| packet.cause.connection() == Some(connection))
+        {
+            packet.cause = **last;
+        }
         // Behind its own station's packets the path is their transmission; behind others' it is a wait.
         if shared {
             for booking in lane.booked.iter().filter(|booking| booking.station == station) {
@@ -94,6 +103,7 @@ impl Pipe {
         let end = start + rate.time_for(length);
         lane.booked.push_back(Booking { station, start, end });
         packet.cause.advance(Part::Transmission, end);
+        **lane.last_sent.get_or_insert_with(|| Box::new(packet.cause)) = packet.cause;
 
         let mut arrival = end + delay;
         if !jitter.is_zero() {

@@ -44,6 +44,13 @@ pub struct Stage {
     pub raw_frames: bool,
 }
 
+impl Stage {
+    /// The most bytes that all hosts together may have written and not yet sent.
+    pub const MOST_HELD: u64 = 1 << 30;
+    pub const TOO_MUCH_HELD: &str =
+        "More than 1 GiB would be waiting to be sent at once. Use smaller sizes or fewer devices.";
+}
+
 pub struct Cast {
     pub server: Box<dyn Program>,
     /// Such as "Server", "Broker" or "Coordinator".

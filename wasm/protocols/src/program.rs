@@ -115,8 +115,12 @@ pub trait Io {
     /// Sends a whole link frame, on a link that [carries them](crate::Stage::raw_frames).
     fn send_frame(&mut self, to: HostId, data: Outgoing);
 
+    /// Says whether a connection without a socket, such as QUIC's, is open. While one is, the device's radio is not
+    /// let go and timers go on.
+    fn hold_open(&mut self, open: bool);
+
     /// Sets or moves the timer with this token. If it runs out, the wait is named `stall`.
-    /// Timers stop once every connection of the run has ended.
+    /// Timers stop once every connection of the run has ended and none is held open.
     fn set_timer(&mut self, token: u64, at: Time, stall: Stall);
 
     fn cancel_timer(&mut self, token: u64);

@@ -38,6 +38,9 @@ settings! {
         pub sizes: Vec<Bytes> = [415, 1059, 80, 494].map(Bytes).into() => field("sizes", "Flight sizes").range(1.0, 1e8);
         /// What carries the flights.
         pub transport: Transport = Transport::Tcp => field("transport", "Transport");
+        /// Whether the device writes its first flight before TCP has connected. With the `ns-3` profile it then
+        /// acknowledges the server's first segment at once, if that flight is one segment.
+        pub write_early: bool = false => field("writeEarly", "Write before connecting").when("transport", &["tcp"]).advanced();
         /// How long the device waits for an answer before it sends its flight again. The wait doubles, six times.
         pub resend_after: Span = Span::seconds(10) =>
             field("resendAfter", "Resend after").range(0.001, 1e5).when("transport", &["udp"]).advanced();
@@ -45,9 +48,12 @@ settings! {
 }
 
 impl Protocol for FlightsSettings {
-    fn check(&self, _: &Stage) -> Result<(), Problem> {
+    fn check(&self, stage: &Stage) -> Result<(), Problem> {
         if self.sizes.is_empty() {
             return Err(Problem::new("protocol.sizes", "Give at least one flight, such as [415, 1059]."));
+        }
+        if self.sizes.iter().any(|size| u64::from(size.0) * u64::from(stage.devices) > Stage::MOST_HELD) {
+            return Err(Problem::new("protocol.sizes", Stage::TOO_MUCH_HELD));
         }
         Ok(())
     }
@@ -55,7 +61,9 @@ impl Protocol for FlightsSettings {
     fn cast(&self, stage: &Stage) -> Cast {
         let script = Rc::new(Script::new(&self.sizes, &stage.traffic));
         match self.transport {
-            Transport::Tcp => Cast::star(stage, tcp::Server::new(script.clone()), |_| tcp::Client::new(script.clone())),
+            Transport::Tcp => Cast::star(stage, tcp::Server::new(script.clone()), |_| {
+                tcp::Client::new(script.clone(), self.write_early)
+            }),
             Transport::Udp => {
                 let rules = udp::Rules { script, datagram_size: stage.datagram_size, resend_after: self.resend_after };
                 Cast::star(stage, udp::Server::new(rules.clone()), |_| udp::Client::new(rules.clone()))

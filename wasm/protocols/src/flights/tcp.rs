@@ -50,24 +50,25 @@ impl Player {
 
 pub struct Client {
     script: Rc<Script>,
+    write_early: bool,
     player: Option<Player>,
 }
 
 impl Client {
-    pub fn new(script: Rc<Script>) -> Self {
-        Self { script, player: None }
+    pub fn new(script: Rc<Script>, write_early: bool) -> Self {
+        Self { script, write_early, player: None }
     }
 }
 
 impl Program for Client {
     fn handle(&mut self, input: Input<'_>, io: &mut dyn Io) {
         if let Input::Start { .. } = input {
-            // The first flight waits in TCP's buffer until the connection is up.
             self.player = Some(Player::new(Side::Client, io.connect(HostId::SERVER.port(PORT))));
         }
         let Some(player) = &mut self.player else { return };
         match input {
-            Input::Start { .. } => {}
+            Input::Start { .. } if self.write_early => {}
+            Input::Connected(socket) if socket == player.socket => {}
             Input::Data { socket, bytes } if socket == player.socket => player.received += bytes.len(),
             Input::Timer(PAUSE_TIMER) if player.paused.is_some() => player.paused = Some(true),
             Input::Closed { socket, failure: Some(failure) } if socket == player.socket => {

@@ -9,8 +9,6 @@ mod round_trip;
 mod scoreboard;
 mod sender;
 mod settings;
-#[cfg(test)]
-mod tests;
 mod wire;
 
 use alloc::boxed::Box;

@@ -1,0 +1,106 @@
+//! The engine's surface for JavaScript. Descriptions cross as JSON, rows and wire bytes as typed arrays.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use lab_base::Term;
+use lab_base::settings::{Point, Problem};
+use lab_simulation::Catalogue;
+use lab_simulation::trace::Trace;
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+thread_local! {
+    static PANIC: RefCell<Option<String>> = const { RefCell::new(None) };
+    static OUTCOMES: Vec<&'static Term> = lab_simulation::outcomes::all();
+}
+
+fn json(value: &impl Serialize) -> String {
+    serde_json::to_string(value).expect("every key is text")
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|info| PANIC.set(Some(info.to_string()))));
+}
+
+/// What the engine said before it trapped. The module must not be used for anything else after a trap.
+#[wasm_bindgen]
+pub fn take_panic() -> Option<String> {
+    PANIC.take()
+}
+
+#[wasm_bindgen]
+pub fn catalogue() -> String {
+    json(&Catalogue::default())
+}
+
+/// One point of a sweep.
+#[wasm_bindgen]
+pub struct Plan(Rc<lab_simulation::Plan>);
+
+#[wasm_bindgen]
+impl Plan {
+    /// Throws the JSON of a path and a message.
+    #[wasm_bindgen(constructor)]
+    pub fn new(point: &str) -> Result<Plan, String> {
+        let point = serde_json::from_str::<Point>(point).map_err(|error| Problem::new("", error.to_string()));
+        point.and_then(|point| lab_simulation::Plan::new(&point)).map(Self).map_err(|problem| json(&problem))
+    }
+
+    pub fn columns(&self) -> String {
+        json(&self.0.columns())
+    }
+
+    pub fn start(&self, repeat: u32, traced: bool) -> Run {
+        Run { run: lab_simulation::Run::new(self.0.clone(), repeat, traced), trace: None }
+    }
+}
+
+#[wasm_bindgen]
+pub struct Run {
+    run: lab_simulation::Run,
+    trace: Option<Trace>,
+}
+
+#[wasm_bindgen]
+impl Run {
+    /// Handles at most so many events, and gives whether the run is over.
+    pub fn advance(&mut self, events: u32) -> bool {
+        self.run.advance(events)
+    }
+
+    pub fn progress(&self) -> f64 {
+        self.run.progress()
+    }
+
+    /// Row by row: the client, the connection, the outcome's index in the catalogue, then the plan's columns.
+    pub fn rows(&self) -> Vec<f64> {
+        let mut cells = Vec::new();
+        for row in self.run.rows() {
+            let outcome = OUTCOMES.with(|outcomes| outcomes.iter().position(|known| known.id == row.outcome.id));
+            let outcome =
+                outcome.unwrap_or_else(|| panic!("the protocol does not list the outcome {}", row.outcome.id));
+            cells.extend([row.client.into(), row.connection.into(), outcome as f64]);
+            cells.extend(row.cells);
+        }
+        cells
+    }
+
+    pub fn warnings(&self) -> String {
+        json(&self.run.warnings())
+    }
+
+    /// The trace without its bytes.
+    pub fn trace(&mut self) -> String {
+        json(self.finished_trace())
+    }
+
+    pub fn trace_bytes(&mut self) -> Vec<u8> {
+        self.finished_trace().bytes.clone()
+    }
+
+    fn finished_trace(&mut self) -> &Trace {
+        self.trace.get_or_insert_with(|| self.run.take_trace().unwrap_or_default())
+    }
+}

@@ -1,0 +1,10 @@
+//! Runs a program on real loopback sockets, against somebody else's implementation.
+
+// Each test binary uses its own part of this.
+#![allow(dead_code)]
+
+mod loopback;
+mod peer;
+
+#[allow(unused_imports)]
+pub use {loopback::Loopback, peer::*};

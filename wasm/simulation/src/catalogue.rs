@@ -1,0 +1,60 @@
+//! Everything that a scenario can say and a result can hold, for the schema, the form and `list`.
+
+use lab_base::settings::{Field, Section, Settings};
+use lab_base::{Column, Part, Stall, Term};
+use lab_crypto::{Algorithm, Operation};
+use lab_network::{Loss, RadioState};
+use lab_protocols::{Purpose, Traffic};
+use serde::Serialize;
+
+use crate::plan::RunSettings;
+use crate::{columns, outcomes};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Catalogue {
+    engine_version: &'static str,
+    pub sections: Vec<Section>,
+    columns: Vec<Column>,
+    pub outcomes: Vec<&'static Term>,
+    parts: &'static [Term],
+    stalls: &'static [Term],
+    purposes: &'static [Term],
+    losses: &'static [Term],
+    radio_states: &'static [Term],
+    algorithms: &'static [Term],
+    operations: &'static [Term],
+}
+
+impl Default for Catalogue {
+    fn default() -> Self {
+        let plain = |term, fields: Vec<Field>| Section { term, selector: None, fields, variants: Vec::new() };
+        let mut sections = vec![
+            plain(
+                Term::new("", "Run", "How many devices run, how often, and from which seed."),
+                RunSettings::default().fields(),
+            ),
+            lab_protocols::section(),
+            lab_network::section(),
+        ];
+        sections.extend(lab_hardware::sections());
+        sections.push(lab_transport::tcp::section());
+        sections.push(plain(
+            Term::new("traffic", "Traffic", "What the devices do with their connections."),
+            Traffic::default().fields(),
+        ));
+        Self {
+            engine_version: env!("CARGO_PKG_VERSION"),
+            sections,
+            columns: columns::common(),
+            outcomes: outcomes::all(),
+            parts: Part::TERMS,
+            stalls: Stall::TERMS,
+            purposes: Purpose::TERMS,
+            losses: Loss::TERMS,
+            radio_states: RadioState::TERMS,
+            algorithms: Algorithm::TERMS,
+            operations: Operation::TERMS,
+        }
+    }
+}

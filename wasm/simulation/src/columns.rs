@@ -1,0 +1,60 @@
+//! The numeric columns of every run, in the order in which a row fills them.
+
+use lab_base::{Column, Part, Stall};
+use lab_hardware::ENERGY_COLUMNS;
+
+#[rustfmt::skip]
+pub const TOTALS: [Column; 15] = [
+    Column::new("start_s", "Start", "s", "When the device began, on the run's clock."),
+    Column::new("handshake_s", "Handshake time", "s", "From the start, with radio wake-up, look-ups and TCP connect, until the device has authenticated its peer and holds the session keys. For flights, until the second flight has arrived."),
+    Column::new("complete_s", "Completion time", "s", "From the start until the last byte of the exchange has arrived and been processed: the last response, or in a bare handshake the last handshake message or ticket. Closing is not counted."),
+    Column::new("handshake_bytes", "Handshake size", "B", "The security protocol's handshake in both directions, with record headers, without tickets, transport headers or retransmissions."),
+    Column::new("payload_up_bytes", "Payload up", "B", "All that the device handed to its transport for the server, counted once."),
+    Column::new("payload_down_bytes", "Payload down", "B", "All that the server handed to its transport for the device, counted once."),
+    Column::new("wire_up_bytes", "On the wire, up", "B", "The IP packets that the device sent, with headers, retransmissions and closing."),
+    Column::new("wire_down_bytes", "On the wire, down", "B", "The IP packets sent to the device, with headers, retransmissions and closing."),
+    Column::new("packets", "Packets", "", "IP packets on the device's link in both directions, lost ones included."),
+    Column::new("frames", "Frames", "", "Link frames that carried those packets, with the link's retries, without its ACKs and signalling."),
+    Column::new("retransmissions", "Retransmissions", "", "Packets that the transport sent again, in both directions."),
+    Column::new("needless_retransmissions", "Needless retransmissions", "", "TCP segments that arrived although their bytes had arrived before."),
+    Column::new("throughput_bit_s", "Throughput", "bit/s", "Payload bits of both directions over the completion time."),
+    Column::new("cpu_s", "Processor time", "s", "The time for which the device computed."),
+    Column::new("memory_bytes", "Memory need", "B", "The published stack and static memory of the most demanding operation on the device."),
+];
+
+#[rustfmt::skip]
+const PARTS: [Column; Part::ALL.len()] = [
+    part("time_compute_s", Part::Compute),
+    part("time_radio_setup_s", Part::RadioSetup),
+    part("time_medium_wait_s", Part::MediumWait),
+    part("time_transmission_s", Part::Transmission),
+    part("time_propagation_s", Part::Propagation),
+    part("time_timer_s", Part::Timer),
+];
+
+const STALLS: [Column; Stall::ALL.len()] = [
+    stall("stall_congestion_window_s", Stall::CongestionWindow),
+    stall("stall_receive_window_s", Stall::ReceiveWindow),
+    stall("stall_nagle_s", Stall::Nagle),
+    stall("stall_delayed_ack_s", Stall::DelayedAck),
+    stall("stall_loss_s", Stall::Loss),
+    stall("stall_hello_retry_s", Stall::HelloRetry),
+    stall("stall_amplification_limit_s", Stall::AmplificationLimit),
+    stall("stall_retry_s", Stall::Retry),
+    stall("stall_lookup_s", Stall::Lookup),
+    stall("stall_busy_peer_s", Stall::BusyPeer),
+    stall("stall_reconnect_s", Stall::Reconnect),
+    stall("stall_pause_s", Stall::Pause),
+];
+
+const fn part(name: &'static str, part: Part) -> Column {
+    Column::new(name, part.term().label, "s", part.term().help)
+}
+
+const fn stall(name: &'static str, stall: Stall) -> Column {
+    Column::new(name, stall.term().label, "s", stall.term().help)
+}
+
+pub fn common() -> Vec<Column> {
+    [&TOTALS[..], &PARTS, ENERGY_COLUMNS, &STALLS].concat()
+}

@@ -1,0 +1,13 @@
+//! From a scenario to hosts to a run: processors, energy, trace and rows.
+
+mod catalogue;
+mod columns;
+pub mod outcomes;
+mod plan;
+mod run;
+pub mod testing;
+pub mod trace;
+
+pub use catalogue::Catalogue;
+pub use plan::Plan;
+pub use run::{Row, Run};

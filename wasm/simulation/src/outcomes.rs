@@ -1,0 +1,26 @@
+//! How a connection can end.
+
+use lab_base::Term;
+use lab_protocols::exchange::CLOSED_EARLY;
+use lab_transport::tcp;
+
+pub const OK: Term = Term::new("ok", "Finished", "The whole exchange arrived.");
+pub const TIMEOUT: Term =
+    Term::new("timeout", "Time limit", "The exchange was not over within the scenario's time limit.");
+pub const SERVER_DEADLINE: Term =
+    Term::new("server-deadline", "Server's deadline", "The server gave up on a handshake that took too long.");
+pub const STOPPED: Term =
+    Term::new("stopped", "Stopped", "The run reached its limit of events before this connection ended.");
+
+/// `ok` first, each once.
+pub fn all() -> Vec<&'static Term> {
+    let common =
+        [&OK, &TIMEOUT, &SERVER_DEADLINE, &STOPPED, &tcp::CONNECT_FAILED, &tcp::GAVE_UP, &tcp::RESET, &CLOSED_EARLY];
+    let mut outcomes = Vec::<&Term>::new();
+    for outcome in common.into_iter().chain(lab_protocols::kinds().flat_map(|kind| kind.failures.iter().copied())) {
+        if outcomes.iter().all(|known| known.id != outcome.id) {
+            outcomes.push(outcome);
+        }
+    }
+    outcomes
+}

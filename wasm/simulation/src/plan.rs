@@ -1,0 +1,106 @@
+//! One point of a sweep, read and checked once for all its runs.
+
+use std::rc::Rc;
+
+use lab_base::settings::{Point, Problem, Settings, field};
+use lab_base::{Column, Seeds, Span, settings};
+use lab_crypto::Mode;
+use lab_hardware::Hardware;
+use lab_network::{ImpairmentSettings, LinkModel};
+use lab_protocols::{HostId, Protocol, ProtocolKind, Stage, Traffic};
+use lab_transport::ip;
+use lab_transport::tcp::{self, TcpSettings};
+
+use crate::columns;
+use crate::run::wired_address;
+
+const MOST_ROWS: u64 = 2_000_000;
+/// Well inside the 584 years that the clock can count.
+const LONGEST_RUN: Span = Span::seconds(200 * 365 * 86_400);
+
+settings! {
+    pub struct RunSettings {
+        /// What the scenario is called, in the results and on exported figures.
+        pub name: String = String::new() => field("name", "Name");
+        /// Clients, each connecting to the one server, broker or coordinator.
+        pub devices: u32 = 1 => field("devices", "Devices").range(1.0, 1e6);
+        /// Runs for each point of the sweep, each with a seed of its own derived from `seed`.
+        pub repeat: u32 = 1 => field("repeat", "Repeats").range(1.0, 1e7);
+        /// All randomness derives from it: the same seed gives the same results everywhere.
+        pub seed: u64 = 1 => field("seed", "Seed").range(0.0, 9_007_199_254_740_991.0);
+        /// Whether the cryptography is really computed. Simulated time is the same either way.
+        pub crypto: Mode = Mode::Real => field("crypto", "Cryptography");
+        /// A connection that is not complete this long after its start has the outcome `timeout`.
+        pub time_limit: Span = Span::seconds(3600) => field("timeLimit", "Time limit").range(1e-6, 4e7).advanced();
+        /// A run stops after this many events; connections that have not ended have the outcome `stopped`.
+        pub event_limit: u64 = 100_000_000 => field("eventLimit", "Event limit").range(1.0, 1e15).advanced();
+    }
+}
+
+pub struct Plan {
+    pub(crate) settings: RunSettings,
+    pub(crate) traffic: Traffic,
+    pub(crate) kind: &'static ProtocolKind,
+    pub(crate) protocol: Box<dyn Protocol>,
+    pub(crate) link: Box<dyn LinkModel>,
+    pub(crate) impairments: ImpairmentSettings,
+    pub(crate) tcp: Rc<TcpSettings>,
+    pub(crate) hardware: Hardware,
+}
+
+impl Plan {
+    pub fn new(point: &Point) -> Result<Rc<Self>, Problem> {
+        let (kind, protocol) = lab_protocols::read_protocol(point.section("protocol"))?;
+        let plan = Self {
+            settings: RunSettings::default().read(point.section(""))?,
+            traffic: Traffic::default().read(point.section("traffic"))?,
+            kind,
+            protocol,
+            link: lab_network::read_link(point.section("link"))?,
+            impairments: ImpairmentSettings::default().read(point.section("link"))?,
+            tcp: Rc::new(tcp::read_settings(point.section("tcp"))?),
+            hardware: Hardware::read(point)?,
+        };
+        plan.check_size()?;
+        plan.protocol.check(&plan.stage(0))?;
+        Ok(Rc::new(plan))
+    }
+
+    /// The columns of every run, then the protocol's own.
+    pub fn columns(&self) -> Vec<Column> {
+        [&columns::common(), self.kind.columns].concat()
+    }
+
+    pub(crate) fn stage(&self, repeat: u32) -> Stage {
+        Stage {
+            devices: self.settings.devices,
+            traffic: self.traffic,
+            seeds: Seeds { seed: self.settings.seed, repeat },
+            datagram_size: ip::datagram_size(wired_address(self.impairments.ip, HostId::SERVER.0), self.link.mtu()),
+            raw_frames: self.link.carries_raw_frames(),
+        }
+    }
+
+    fn check_size(&self) -> Result<(), Problem> {
+        let Traffic { connections, interval, messages, request, response, .. } = self.traffic;
+        let rows = u64::from(self.settings.devices) * u64::from(connections);
+        if rows > MOST_ROWS {
+            let message = format!(
+                "Devices times connections is {rows}; one run holds at most {MOST_ROWS}. Use `repeat` for more."
+            );
+            return Err(Problem::new("traffic.connections", message));
+        }
+        if interval * connections.into() > LONGEST_RUN {
+            let message = "These connections would span more than 200 years. Make fewer, or shorten the interval.";
+            return Err(Problem::new("traffic.connections", message));
+        }
+        // Without a response to wait for, a side writes all its messages at once and they are held in memory.
+        let waiting = if request.0 > 0 && response.0 > 0 { 1 } else { u64::from(messages) };
+        let held = u64::from(self.settings.devices) * waiting * u64::from(request.0.max(response.0));
+        if held > Stage::MOST_HELD {
+            let path = if request > response { "traffic.request" } else { "traffic.response" };
+            return Err(Problem::new(path, Stage::TOO_MUCH_HELD));
+        }
+        Ok(())
+    }
+}

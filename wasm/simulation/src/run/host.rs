@@ -1,0 +1,190 @@
+//! Hosts: a program, the processor that it waits for, and its timers.
+//!
+//! A program is called as soon as its input exists, with the clock set to when the processor will get to it. Inputs
+//! are served in order, so this is the same as queueing them, and what the program asks for is held back until then.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use lab_base::{Cause, Part, Span, Stall};
+use lab_crypto::context::{self, Context};
+use lab_network::StationId;
+use lab_protocols::{HostId, Input, Io, Program};
+
+use super::job::{Action, Clock, Job, Timer};
+use super::{Event, Run};
+use crate::trace::Computing;
+
+pub struct Host {
+    program: Box<dyn Program>,
+    /// Made at the first call.
+    context: Option<Box<Context>>,
+    /// The end of the last job on each core that has been used.
+    cores: Vec<Cause>,
+    timers: BTreeMap<u64, Box<Timer>>,
+    /// Actions that wait for computing, or for those before them.
+    pending: u32,
+    pub next_port: u16,
+    pub open_sockets: u32,
+    /// Whether it has used its radio since it last let it sleep.
+    pub holds_radio: bool,
+}
+
+impl Host {
+    pub fn new(program: Box<dyn Program>) -> Self {
+        let (cores, timers) = (Vec::new(), BTreeMap::new());
+        Self { program, context: None, cores, timers, pending: 0, next_port: 0, open_sockets: 0, holds_radio: false }
+    }
+
+    /// Picks a core for a job, and extends its path to when that core is free. One connection's jobs never overlap.
+    fn wait_for_core(&mut self, count: u32, cause: &mut Cause) -> Option<usize> {
+        let is_own = |last: &Cause| {
+            last.at() > cause.at() && last.connection().is_some() && last.connection() == cause.connection()
+        };
+        if let Some(core) = self.cores.iter().position(is_own) {
+            *cause = self.cores[core];
+            return Some(core);
+        }
+        let (core, last) = self.cores.iter().enumerate().min_by_key(|(_, last)| last.at())?;
+        if last.at() > cause.at() && self.cores.len() < count as usize {
+            return None;
+        }
+        let ready = *cause;
+        cause.advance(Part::Compute, last.at());
+        cause.name_stall(Stall::BusyPeer, &ready);
+        Some(core)
+    }
+}
+
+impl Run {
+    /// `stall` says why what the program sends in answer is late.
+    pub(super) fn call(&mut self, id: HostId, input: Input<'_>, mut cause: Cause, stall: Option<Stall>) {
+        let Self { plan, hosts, sockets, world, seeds, .. } = self;
+        let processor = if world.topology.is_wired(id) { &plan.hardware.server } else { &plan.hardware.device };
+        let traced = world.recorder.is_some();
+        let is_first_contact =
+            id == HostId::SERVER && cause.connection().is_some_and(|row| world.ledger.reaches_server(row));
+        if let (true, Some(row), Some(deadline)) = (is_first_contact, cause.connection(), processor.handshake_deadline)
+        {
+            world.queue.schedule(cause.at() + deadline, Event::ServerDeadline(row));
+        }
+
+        let host = &mut hosts[id.index()];
+        let core = host.wait_for_core(processor.cores, &mut cause);
+        let mut clock = Clock { cause, memory: None, calls: traced.then(Vec::new) };
+        if is_first_contact || matches!(input, Input::Start { .. }) {
+            clock.overhead("Platform: opening a connection", processor.connection_overhead);
+        }
+        if matches!(input, Input::Data { .. } | Input::Datagram { .. } | Input::Frame { .. }) {
+            clock.overhead("Platform: receiving", processor.packet_overhead);
+        }
+        let begins = clock.cause.at();
+        let (timers, clock) = (&mut host.timers, RefCell::new(clock));
+        let mut job = Job { processor, sockets, timers, timers_set: Vec::new(), actions: Vec::new(), stall, clock };
+        let fresh = || Box::new(Context::new(seeds.stream("host", id.0), plan.settings.crypto, traced));
+        let crypto = host.context.get_or_insert_with(fresh);
+        let end = context::enter(crypto, || {
+            context::set_now(begins);
+            host.program.handle(input, &mut job);
+            job.cause()
+        });
+        let Job { timers_set, actions, clock, .. } = job;
+        let Clock { memory, calls, .. } = clock.into_inner();
+
+        let busy = end.at() - cause.at();
+        match core {
+            Some(core) => host.cores[core] = end,
+            None if busy > Span::ZERO => host.cores.push(end),
+            None => {}
+        }
+        if let Some(client) = world.topology.client_of(id) {
+            world.ledger.computed(client, busy, end.at(), memory);
+        }
+        if let Some(recorder) = &mut world.recorder {
+            crypto.take_secrets().into_iter().for_each(|secret| recorder.secret(id, secret));
+            if let (Some(calls), Some(trace)) = (calls.filter(|calls| !calls.is_empty()), recorder.open()) {
+                trace.computing.push(Computing {
+                    host: id.0,
+                    connection: end.connection(),
+                    start: cause.at(),
+                    end: end.at(),
+                    calls,
+                });
+            }
+        }
+        for (token, due) in timers_set {
+            world.queue.schedule(due, Event::ProgramTimer(id, token));
+        }
+        self.perform(id, actions);
+    }
+
+    fn perform(&mut self, id: HostId, actions: Vec<(Cause, Action)>) {
+        for (cause, action) in actions {
+            if cause.at() == self.now() && self.hosts[id.index()].pending == 0 {
+                self.act(id, &cause, action);
+            } else {
+                self.hosts[id.index()].pending += 1;
+                self.world.queue.schedule(cause.at(), Event::Act(id, Box::new((cause, action))));
+            }
+        }
+        self.offer_release(id);
+    }
+
+    pub(super) fn act_late(&mut self, id: HostId, (cause, action): (Cause, Action)) {
+        self.hosts[id.index()].pending -= 1;
+        self.act(id, &cause, action);
+        self.offer_release(id);
+    }
+
+    fn act(&mut self, id: HostId, cause: &Cause, action: Action) {
+        match action {
+            Action::Connect(socket, to) => self.connect(id, socket, to, cause),
+            Action::Send(socket, data) => self.write(socket, data, cause),
+            Action::Close(socket) => self.close(socket, cause),
+            Action::Datagram { port, to, data, stall } => self.send_datagram(id.port(port), to, data, cause, stall),
+            Action::Frame { to, data, stall } => self.send_frame(id, to, data, cause, stall),
+            Action::HoldOpen(open) => {
+                if open {
+                    self.held_open.insert(id)
+                } else {
+                    self.held_open.remove(&id)
+                };
+            }
+            Action::Report(report) => self.report(id, cause, report),
+            Action::Note(note) => {
+                if let Some(recorder) = &mut self.world.recorder {
+                    recorder.note(id, cause, note);
+                }
+            }
+        }
+    }
+
+    pub(super) fn program_timer(&mut self, id: HostId, token: u64) {
+        let now = self.now();
+        let timers = &mut self.hosts[id.index()].timers;
+        let has_stopped = self.world.ledger.all_ended() && self.held_open.is_empty();
+        if has_stopped || timers.get(&token).is_none_or(|timer| timer.due != now) {
+            return;
+        }
+        let Some(timer) = timers.remove(&token) else { return };
+        let cause = timer.set.after_timer(timer.stall, now);
+        if let Some(recorder) = self.world.recorder.as_mut().filter(|_| now > timer.set.at()) {
+            recorder.timer(id, &cause, timer.set.at(), timer.stall);
+        }
+        self.call(id, Input::Timer(token), cause, Some(timer.stall));
+    }
+
+    /// Tells the link when a device has nothing left to send or to wait for.
+    pub(super) fn offer_release(&mut self, id: HostId) {
+        let host = &mut self.hosts[id.index()];
+        if let Some(client) = self.world.topology.client_of(id)
+            && host.holds_radio
+            && host.pending + host.open_sockets == 0
+            && !self.held_open.contains(&id)
+            && self.world.ledger.device_is_done(client)
+        {
+            host.holds_radio = false;
+            self.link.release(StationId(client), &mut self.world);
+        }
+    }
+}

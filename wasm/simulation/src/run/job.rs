@@ -1,0 +1,163 @@
+//! One call into a program: what it asks for, each thing stamped with the computing that came before it.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use lab_base::settings::Bytes;
+use lab_base::{Cause, Part, Span, Stall, Time};
+use lab_crypto::context::{self, Call};
+use lab_crypto::{Algorithm, Operation};
+use lab_hardware::Processor;
+use lab_protocols::{Address, HostId, Io, Note, Outgoing, Report, Socket};
+
+use super::sockets::Sockets;
+use crate::trace;
+
+pub enum Action {
+    Connect(Socket, Address),
+    Send(Socket, Outgoing),
+    Close(Socket),
+    Datagram { port: u16, to: Address, data: Outgoing, stall: Option<Stall> },
+    Frame { to: HostId, data: Outgoing, stall: Option<Stall> },
+    HoldOpen(bool),
+    Report(Report),
+    Note(Note),
+}
+
+pub struct Timer {
+    pub due: Time,
+    pub set: Cause,
+    pub stall: Stall,
+}
+
+pub struct Job<'a> {
+    pub processor: &'a Processor,
+    pub sockets: &'a mut Sockets,
+    pub timers: &'a mut BTreeMap<u64, Box<Timer>>,
+    /// The timers that need an event.
+    pub timers_set: Vec<(u64, Time)>,
+    pub actions: Vec<(Cause, Action)>,
+    /// Why what is sent from here on is late.
+    pub stall: Option<Stall>,
+    pub clock: RefCell<Clock>,
+}
+
+/// The job's path, extended by each metered call.
+pub struct Clock {
+    pub cause: Cause,
+    pub memory: Option<MemoryNeed>,
+    /// Kept only when tracing.
+    pub calls: Option<Vec<trace::Call>>,
+}
+
+pub type MemoryNeed = (Bytes, Algorithm, Operation);
+
+impl Clock {
+    pub fn overhead(&mut self, label: &'static str, seconds: Span) {
+        if !seconds.is_zero() {
+            self.spend(trace::Call { algorithm: None, operation: None, bytes: 0, label: label.into(), seconds });
+        }
+    }
+
+    fn spend(&mut self, call: trace::Call) {
+        self.cause.spend(Part::Compute, call.seconds);
+        if let Some(calls) = &mut self.calls {
+            calls.push(call);
+        }
+    }
+
+    fn charge(&mut self, call: Call, processor: &Processor) {
+        self.memory = self.memory.max(processor.memory(&call).map(|bytes| (bytes, call.algorithm, call.operation)));
+        let seconds = processor.cost(&call);
+        let (algorithm, operation) = (Some(call.algorithm.id()), Some(call.operation.id()));
+        self.spend(trace::Call { algorithm, operation, bytes: call.bytes, label: call.label, seconds });
+    }
+}
+
+impl Job<'_> {
+    fn act(&mut self, action: Action) {
+        self.actions.push((self.cause(), action));
+    }
+
+    fn transmit(&mut self, action: Action) {
+        self.cause();
+        self.clock.get_mut().overhead("Platform: sending", self.processor.packet_overhead);
+        self.act(action);
+    }
+}
+
+impl Io for Job<'_> {
+    fn now(&self) -> Time {
+        self.cause().at()
+    }
+
+    fn tracing(&self) -> bool {
+        self.clock.borrow().calls.is_some()
+    }
+
+    fn cause(&self) -> Cause {
+        let mut clock = self.clock.borrow_mut();
+        context::drain_calls(|call| clock.charge(call, self.processor));
+        clock.cause
+    }
+
+    fn stalled(&mut self, stall: Stall, ready: &Cause) {
+        self.cause();
+        self.clock.get_mut().cause.name_stall(stall, ready);
+        self.stall = Some(stall);
+    }
+
+    fn resume(&mut self, cause: &Cause, part: Part) {
+        let now = self.now();
+        self.clock.get_mut().cause = cause.advanced(part, now);
+        self.stall = None;
+    }
+
+    fn connect(&mut self, to: Address) -> Socket {
+        let socket = self.sockets.reserve();
+        self.act(Action::Connect(socket, to));
+        socket
+    }
+
+    fn send(&mut self, socket: Socket, data: Outgoing) {
+        self.transmit(Action::Send(socket, data));
+    }
+
+    fn close(&mut self, socket: Socket) {
+        self.act(Action::Close(socket));
+    }
+
+    fn send_datagram(&mut self, port: u16, to: Address, data: Outgoing) {
+        self.transmit(Action::Datagram { port, to, data, stall: self.stall });
+    }
+
+    fn send_frame(&mut self, to: HostId, data: Outgoing) {
+        self.transmit(Action::Frame { to, data, stall: self.stall });
+    }
+
+    fn hold_open(&mut self, open: bool) {
+        self.act(Action::HoldOpen(open));
+    }
+
+    fn set_timer(&mut self, token: u64, at: Time, stall: Stall) {
+        let set = self.cause();
+        let due = at.max(set.at());
+        if self.timers.insert(token, Box::new(Timer { due, set, stall })).is_none_or(|old| old.due != due) {
+            self.timers_set.push((token, due));
+        }
+    }
+
+    fn cancel_timer(&mut self, token: u64) {
+        self.timers.remove(&token);
+    }
+
+    fn report(&mut self, report: Report) {
+        self.act(Action::Report(report));
+    }
+
+    fn note(&mut self, note: Note) {
+        if self.tracing() {
+            self.act(Action::Note(note));
+        }
+    }
+}

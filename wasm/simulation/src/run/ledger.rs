@@ -1,0 +1,339 @@
+//! The accounts of every connection, from which the rows are made.
+
+use lab_base::settings::Problem;
+use lab_base::{Cause, Column, ConnectionId, Fold, Part, Span, Stall, Term, Time};
+use lab_hardware::Processor;
+use lab_network::{Direction, Packet, RadioState, StationId};
+use lab_protocols::{Failure, HostId, Report, Side};
+
+use super::job::MemoryNeed;
+use super::usage::Timesheet;
+use crate::columns::TOTALS;
+use crate::outcomes::OK;
+use crate::plan::Plan;
+use crate::trace::{self, NamedStall};
+
+/// One connection's results.
+#[derive(Clone, Debug)]
+pub struct Row {
+    pub client: u32,
+    pub connection: u32,
+    pub outcome: &'static Term,
+    /// One for each of the plan's columns; NaN is an empty cell.
+    pub cells: Vec<f64>,
+}
+
+pub struct Ledger {
+    connections: u32,
+    accounts: Vec<Account>,
+    /// Each device's latest connection.
+    current: Vec<Option<ConnectionId>>,
+    /// The state in which each station's radio rests.
+    radios: Vec<RadioState>,
+    ended: usize,
+}
+
+#[derive(Default)]
+struct Account {
+    start: Option<Time>,
+    sheet: Option<Timesheet>,
+    reached_server: bool,
+    secured: [Option<Time>; 2],
+    done: [bool; 2],
+    ending: Option<Box<Ending>>,
+    handshake_bytes: u64,
+    /// Up, then down.
+    payload: [u64; 2],
+    wire: [u64; 2],
+    packets: u32,
+    frames: u32,
+    retransmissions: u32,
+    needless: u32,
+    memory: Option<MemoryNeed>,
+    /// The protocol's own columns, each folded so far, and how many values that was.
+    measured: Vec<(&'static Column, f64, u32)>,
+}
+
+struct Ending {
+    at: Time,
+    outcome: Failure,
+    path: Option<Cause>,
+}
+
+impl Ledger {
+    pub fn new(devices: u32, connections: u32, stations: u32) -> Self {
+        Self {
+            connections,
+            accounts: (0..devices * connections).map(|_| Account::default()).collect(),
+            current: vec![None; devices as usize],
+            radios: vec![RadioState::Asleep; stations as usize],
+            ended: 0,
+        }
+    }
+
+    pub fn first_of(&self, client: u32) -> ConnectionId {
+        ConnectionId(client * self.connections)
+    }
+
+    pub fn device_of(&self, id: ConnectionId) -> HostId {
+        HostId::device(id.0 / self.connections)
+    }
+
+    /// The device's next connection, and when this one started.
+    pub fn next_after(&self, id: ConnectionId) -> Option<(ConnectionId, Time)> {
+        let next = Some(ConnectionId(id.0 + 1)).filter(|next| !next.0.is_multiple_of(self.connections));
+        next.zip(self.accounts[id.0 as usize].start)
+    }
+
+    pub fn progress(&self) -> f64 {
+        self.ended as f64 / self.accounts.len() as f64
+    }
+
+    pub fn all_ended(&self) -> bool {
+        self.ended == self.accounts.len()
+    }
+
+    pub fn has_ended(&self, id: ConnectionId) -> bool {
+        self.accounts[id.0 as usize].ending.is_some()
+    }
+
+    pub fn count(&self, outcome: &Term) -> usize {
+        self.accounts
+            .iter()
+            .filter_map(|account| account.ending.as_ref())
+            .filter(|ending| ending.outcome.kind == outcome)
+            .count()
+    }
+
+    pub fn server_is_secured(&self, id: ConnectionId) -> bool {
+        self.accounts[id.0 as usize].secured[Side::Server as usize].is_some()
+    }
+
+    pub fn device_is_done(&self, client: u32) -> bool {
+        let account = self.current[client as usize].map(|id| &self.accounts[id.0 as usize]);
+        account.is_some_and(|account| account.done[Side::Client as usize] || account.ending.is_some())
+    }
+
+    /// Gives the device and the connection's number among its own.
+    pub fn start(&mut self, id: ConnectionId, now: Time) -> (HostId, u32) {
+        let client = (id.0 / self.connections) as usize;
+        self.current[client] = Some(id);
+        let account = &mut self.accounts[id.0 as usize];
+        (account.start, account.sheet) = (Some(now), Some(Timesheet::new(now, self.radios[client])));
+        (self.device_of(id), id.0 % self.connections)
+    }
+
+    /// Whether this is the first that the server hears of a connection that is still going.
+    pub fn reaches_server(&mut self, id: ConnectionId) -> bool {
+        let account = &mut self.accounts[id.0 as usize];
+        account.ending.is_none() && !std::mem::replace(&mut account.reached_server, true)
+    }
+
+    /// Gives whether the report ends the connection.
+    pub fn report(&mut self, id: ConnectionId, host: HostId, cause: &Cause, report: Report) -> bool {
+        let sides = [self.device_of(id), HostId::SERVER];
+        let account = &mut self.accounts[id.0 as usize];
+        match report {
+            Report::Secured => {
+                let has_failed = account.ending.as_ref().is_some_and(|ending| ending.outcome.kind != &OK);
+                if let Some(side) = sides.iter().position(|side| *side == host).filter(|_| !has_failed) {
+                    account.secured[side].get_or_insert(cause.at());
+                }
+            }
+            Report::HandshakeBytes(bytes) => account.handshake_bytes += bytes as u64,
+            Report::Done(side) => {
+                account.done[side as usize] = true;
+                return account.done == [true; 2] && self.end(id, cause.at(), Failure::from(&OK), Some(*cause));
+            }
+            Report::Failed(failure) => return self.end(id, cause.at(), failure, Some(*cause)),
+            Report::Measured(column, value) => {
+                match account.measured.iter_mut().find(|entry| entry.0.name == column.name) {
+                    Some((_, total, count)) => {
+                        *total = if column.fold == Fold::Max { total.max(value) } else { *total + value };
+                        *count += 1;
+                    }
+                    None => account.measured.push((column, value, 1)),
+                }
+            }
+        }
+        false
+    }
+
+    /// Gives whether the connection was still going.
+    pub fn end(&mut self, id: ConnectionId, at: Time, outcome: Failure, path: Option<Cause>) -> bool {
+        let account = &mut self.accounts[id.0 as usize];
+        if account.ending.is_some() {
+            return false;
+        }
+        if let Some(sheet) = &mut account.sheet {
+            sheet.active(at);
+        }
+        account.ending = Some(Box::new(Ending { at, outcome, path }));
+        self.ended += 1;
+        true
+    }
+
+    pub fn end_all(&mut self, at: Time, outcome: &'static Term) {
+        for id in 0..self.accounts.len() as u32 {
+            self.end(ConnectionId(id), at, outcome.into(), None);
+        }
+    }
+
+    pub fn payload(&mut self, cause: &Cause, from: HostId, to: HostId, bytes: usize) {
+        let Some(id) = cause.connection() else { return };
+        let device = self.device_of(id);
+        if let Some(way) =
+            [(device, HostId::SERVER), (HostId::SERVER, device)].iter().position(|way| *way == (from, to))
+        {
+            self.accounts[id.0 as usize].payload[way] += bytes as u64;
+        }
+    }
+
+    pub fn packet(&mut self, packet: &Packet, retransmission: bool) {
+        if let Some(account) = self.account_at(&packet.cause, &[HostId::device(packet.station.0)]) {
+            account.wire[usize::from(packet.direction == Direction::Down)] += packet.bytes.len() as u64;
+            account.packets += 1;
+            account.retransmissions += u32::from(retransmission);
+        }
+    }
+
+    pub fn needless(&mut self, cause: &Cause, hosts: [HostId; 2]) {
+        if let Some(account) = self.account_at(cause, &hosts) {
+            account.needless += 1;
+        }
+    }
+
+    pub fn frame(&mut self, station: StationId) {
+        if let Some(account) = self.current_of(station.0) {
+            account.frames += 1;
+        }
+    }
+
+    pub fn computed(&mut self, client: u32, busy: Span, until: Time, memory: Option<MemoryNeed>) {
+        let Some(account) = self.current_of(client) else { return };
+        account.memory = account.memory.max(memory);
+        if let Some(sheet) = account.sheet.as_mut().filter(|_| !busy.is_zero()) {
+            sheet.computing += busy;
+            sheet.active(until);
+        }
+    }
+
+    /// Gives whether that is a change.
+    pub fn radio_rests(&mut self, station: StationId, state: RadioState, now: Time) -> bool {
+        if let Some(sheet) = self.sheet_of(station) {
+            sheet.rest(state, now);
+        }
+        std::mem::replace(&mut self.radios[station.index()], state) != state
+    }
+
+    pub fn radio_burst(&mut self, station: StationId, state: RadioState, start: Time, end: Time) {
+        if let Some(sheet) = self.sheet_of(station) {
+            sheet.burst(state, start, end);
+        }
+    }
+
+    /// The account of the cause's connection, if its device is among these hosts.
+    fn account_at(&mut self, cause: &Cause, hosts: &[HostId]) -> Option<&mut Account> {
+        let id = cause.connection().filter(|id| hosts.contains(&self.device_of(*id)))?;
+        self.accounts.get_mut(id.0 as usize)
+    }
+
+    fn current_of(&mut self, client: u32) -> Option<&mut Account> {
+        let id = (*self.current.get(client as usize)?)?;
+        self.accounts.get_mut(id.0 as usize)
+    }
+
+    fn sheet_of(&mut self, station: StationId) -> Option<&mut Timesheet> {
+        self.current_of(station.0)?.sheet.as_mut()
+    }
+
+    pub fn memory_warning(&self, device: &Processor) -> Option<Problem> {
+        let (need, algorithm, operation) = self.accounts.iter().filter_map(|account| account.memory).max()?;
+        let ram = device.ram.filter(|ram| need > *ram)?;
+        let (algorithm, operation) = (algorithm.term().label, operation.id());
+        let message =
+            format!("{algorithm} ({operation}) needs {} B of memory, but the device has {} B of RAM.", need.0, ram.0);
+        Some(Problem::new("device.ram", message))
+    }
+
+    pub fn rows<'a>(&'a self, plan: &'a Plan) -> impl Iterator<Item = Row> + 'a {
+        self.endings().map(|(id, account, ending)| {
+            let next = self.next_after(id).and_then(|(next, _)| self.accounts[next.0 as usize].start);
+            let (client, connection) = (id.0 / self.connections, id.0 % self.connections);
+            Row { client, connection, outcome: ending.outcome.kind, cells: account.cells(ending, next, plan) }
+        })
+    }
+
+    pub fn describe(&self) -> Vec<trace::Connection> {
+        let describe = |(id, account, ending): (ConnectionId, &Account, &Ending)| {
+            let path = ending.path.iter();
+            let stalls = path.clone().flat_map(|path| Stall::ALL.iter().map(|stall| (stall.id(), path.stall(*stall))));
+            trace::Connection {
+                host: self.device_of(id).0,
+                client: id.0 / self.connections,
+                connection: id.0 % self.connections,
+                outcome: ending.outcome.kind.id,
+                detail: ending.outcome.detail.clone(),
+                start: account.start.unwrap_or(ending.at),
+                secured: account.secured[Side::Client as usize],
+                end: ending.at,
+                parts: path.flat_map(|path| Part::ALL.iter().map(|part| (part.id(), path.part(*part)))).collect(),
+                stalls: stalls
+                    .filter(|(_, (_, count))| *count > 0)
+                    .map(|(stall, (seconds, count))| NamedStall { stall, seconds, count })
+                    .collect(),
+                last_packet: ending.path.and_then(|path| path.packet()),
+            }
+        };
+        self.endings().map(describe).collect()
+    }
+
+    fn endings(&self) -> impl Iterator<Item = (ConnectionId, &Account, &Ending)> {
+        (0..)
+            .zip(&self.accounts)
+            .filter_map(|(id, account)| Some((ConnectionId(id), account, account.ending.as_deref()?)))
+    }
+}
+
+impl Account {
+    /// `next` is when the device's next connection started.
+    fn cells(&self, ending: &Ending, next: Option<Time>, plan: &Plan) -> Vec<f64> {
+        let seconds = |span: Option<Span>| span.map_or(f64::NAN, Span::as_seconds);
+        let since_start = |time: Option<Time>| seconds(time.zip(self.start).map(|(time, start)| time - start));
+        let path = ending.path.filter(|_| ending.outcome.kind == &OK);
+        let complete = since_start(path.map(|path| path.at()));
+        let throughput = (self.payload[0] + self.payload[1]) as f64 * 8.0 / complete;
+        let interval = plan.traffic.interval;
+        let start = self.start.unwrap_or(ending.at);
+        let unused = Timesheet::new(start, RadioState::Asleep);
+        let usage = self.sheet.as_ref().unwrap_or(&unused).usage(next.unwrap_or(start + interval));
+
+        let totals: [f64; TOTALS.len()] = [
+            seconds(self.start.map(Time::elapsed)),
+            since_start(self.secured[Side::Client as usize]),
+            complete,
+            self.handshake_bytes as f64,
+            self.payload[0] as f64,
+            self.payload[1] as f64,
+            self.wire[0] as f64,
+            self.wire[1] as f64,
+            self.packets.into(),
+            self.frames.into(),
+            self.retransmissions.into(),
+            self.needless.into(),
+            if throughput.is_finite() { throughput } else { f64::NAN },
+            usage.computing.as_seconds(),
+            self.memory.map_or(f64::NAN, |(bytes, ..)| bytes.0.into()),
+        ];
+        let parts = Part::ALL.iter().map(|part| seconds(path.map(|path| path.part(*part))));
+        let stalls = Stall::ALL.iter().map(|stall| seconds(path.map(|path| path.stall(*stall).0)));
+        let own = plan.kind.columns.iter().map(|column| {
+            match self.measured.iter().find(|entry| entry.0.name == column.name) {
+                Some(&(_, total, count)) if column.fold == Fold::Mean => total / f64::from(count),
+                Some(&(_, total, _)) => total,
+                None => f64::NAN,
+            }
+        });
+        totals.into_iter().chain(parts).chain(plan.hardware.energy(&usage, interval)).chain(stalls).chain(own).collect()
+    }
+}

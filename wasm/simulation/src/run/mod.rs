@@ -1,0 +1,207 @@
+//! One run: hosts, a link and the event loop that joins them.
+//!
+//! The files beside this one each give the run one of its jobs: `host` calls programs, `sockets` drives TCP,
+//! `wire` carries packets, and `ledger` keeps the rows.
+
+mod host;
+mod job;
+mod ledger;
+mod nat;
+mod sockets;
+mod topology;
+mod usage;
+mod wire;
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use lab_base::settings::Problem;
+use lab_base::{Cause, ConnectionId, Seeds, Term, Time};
+use lab_crypto::context::{self, Context};
+use lab_network::{EventQueue, Impairments, Link, Packet};
+use lab_protocols::{Failure, HostId, Input, Report, Socket};
+
+pub use ledger::Row;
+pub(crate) use topology::wired_address;
+
+use self::host::Host;
+use self::job::Action;
+use self::ledger::Ledger;
+use self::nat::Nat;
+use self::sockets::Sockets;
+use self::topology::Topology;
+use crate::outcomes::{SERVER_DEADLINE, STOPPED, TIMEOUT};
+use crate::plan::Plan;
+use crate::trace::{Recorder, Trace};
+
+pub struct Run {
+    plan: Rc<Plan>,
+    seeds: Seeds,
+    hosts: Vec<Host>,
+    sockets: Sockets,
+    held_open: BTreeSet<HostId>,
+    link: Box<dyn Link>,
+    nat: Option<Nat>,
+    packets_sent: u32,
+    events_handled: u64,
+    world: World,
+}
+
+/// The part of a run that the link may touch while it is being called.
+struct World {
+    queue: EventQueue<Event>,
+    topology: Topology,
+    impairments: Impairments,
+    ledger: Ledger,
+    recorder: Option<Box<Recorder>>,
+}
+
+enum Event {
+    Boot(HostId),
+    Start(ConnectionId),
+    TimeLimit(ConnectionId),
+    ServerDeadline(ConnectionId),
+    Arrival(Box<Packet>),
+    LinkTimer(u64),
+    TcpTimer(Socket),
+    ProgramTimer(HostId, u64),
+    /// The computing before this action is done.
+    Act(HostId, Box<(Cause, Action)>),
+}
+
+impl Run {
+    pub fn new(plan: Rc<Plan>, repeat: u32, traced: bool) -> Self {
+        let stage = plan.stage(repeat);
+        let seeds = stage.seeds;
+        let mut backstage = Context::new(seeds.stream("cast", 0), plan.settings.crypto, traced);
+        let cast = context::enter(&mut backstage, || context::unmetered(|| plan.protocol.cast(&stage)));
+
+        let topology = Topology::new(&cast, plan.impairments.ip);
+        let stations = topology.stations();
+        let mut world = World {
+            queue: EventQueue::default(),
+            impairments: Impairments::new(&plan.impairments, stations, seeds),
+            ledger: Ledger::new(stage.devices, plan.traffic.connections, stations),
+            recorder: traced.then(Box::default),
+            topology,
+        };
+        if let Some(recorder) = &mut world.recorder {
+            backstage.take_secrets().into_iter().for_each(|secret| recorder.secret(HostId::SERVER, secret));
+        }
+
+        for host in [0].into_iter().chain((0..cast.extras.len() as u32).map(|extra| 1 + stage.devices + extra)) {
+            world.queue.schedule(Time::ZERO, Event::Boot(HostId(host)));
+        }
+        let mut starts = seeds.stream("start", 0);
+        for client in 0..stage.devices {
+            let start = Time::at(cast.warm_up + starts.span(plan.traffic.start_spread));
+            world.queue.schedule(start, Event::Start(world.ledger.first_of(client)));
+        }
+
+        let programs =
+            [cast.server].into_iter().chain(cast.devices).chain(cast.extras.into_iter().map(|extra| extra.program));
+        Self {
+            seeds,
+            hosts: programs.map(Host::new).collect(),
+            sockets: Sockets::new(seeds),
+            held_open: BTreeSet::new(),
+            link: plan.link.build(stations, seeds),
+            nat: plan.impairments.nat_timeout.map(Nat::new),
+            packets_sent: 0,
+            events_handled: 0,
+            world,
+            plan,
+        }
+    }
+
+    /// Handles at most so many events, and gives whether the run is over. It never blocks.
+    pub fn advance(&mut self, events: u32) -> bool {
+        for _ in 0..events {
+            if self.events_handled == self.plan.settings.event_limit {
+                self.world.ledger.end_all(self.now(), &STOPPED);
+                return true;
+            }
+            let Some(event) = self.world.queue.pop() else { return true };
+            self.events_handled += 1;
+            self.handle(event);
+        }
+        false
+    }
+
+    /// The share of the connections that have ended.
+    pub fn progress(&self) -> f64 {
+        self.world.ledger.progress()
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        self.world.ledger.rows(&self.plan)
+    }
+
+    /// What is doubtful about the results.
+    pub fn warnings(&self) -> Vec<Problem> {
+        let stopped = self.world.ledger.count(&STOPPED);
+        let message = format!(
+            "The run reached its limit of events with {stopped} connections unfinished; their rows say `stopped`."
+        );
+        let limit = (stopped > 0).then(|| Problem::new("eventLimit", message));
+        self.world.ledger.memory_warning(&self.plan.hardware.device).into_iter().chain(limit).collect()
+    }
+
+    /// The trace of a traced run that is over.
+    pub fn take_trace(&mut self) -> Option<Trace> {
+        let trace = self.world.recorder.take()?.finish();
+        Some(Trace { hosts: self.world.topology.describe(), connections: self.world.ledger.describe(), ..trace })
+    }
+
+    fn now(&self) -> Time {
+        self.world.queue.now()
+    }
+
+    fn handle(&mut self, event: Event) {
+        match event {
+            Event::Boot(host) => self.call(host, Input::Boot, Cause::origin(Time::ZERO, None), None),
+            Event::Start(connection) => self.start(connection),
+            Event::TimeLimit(connection) => self.abandon(connection, &TIMEOUT),
+            Event::ServerDeadline(connection) if self.world.ledger.server_is_secured(connection) => {}
+            Event::ServerDeadline(connection) => self.abandon(connection, &SERVER_DEADLINE),
+            Event::Arrival(packet) => self.arrive(*packet),
+            Event::LinkTimer(token) => self.link.timer(token, &mut self.world),
+            Event::TcpTimer(socket) => self.tcp_timer(socket),
+            Event::ProgramTimer(host, token) => self.program_timer(host, token),
+            Event::Act(host, action) => self.act_late(host, *action),
+        }
+    }
+
+    fn start(&mut self, id: ConnectionId) {
+        let now = self.now();
+        let (host, connection) = self.world.ledger.start(id, now);
+        self.world.queue.schedule(now + self.plan.settings.time_limit, Event::TimeLimit(id));
+        self.call(host, Input::Start { connection }, Cause::origin(now, Some(id)), None);
+    }
+
+    fn report(&mut self, host: HostId, cause: &Cause, report: Report) {
+        if let Some(id) = cause.connection()
+            && self.world.ledger.report(id, host, cause, report)
+        {
+            self.schedule_next(id);
+        }
+    }
+
+    fn abandon(&mut self, id: ConnectionId, outcome: &'static Term) {
+        let now = self.now();
+        if !self.world.ledger.end(id, now, Failure::from(outcome), None) {
+            return;
+        }
+        self.drop_sockets_of(id);
+        for host in [self.world.ledger.device_of(id), HostId::SERVER] {
+            self.call(host, Input::Abandon, Cause::origin(now, Some(id)), None);
+        }
+        self.schedule_next(id);
+    }
+
+    fn schedule_next(&mut self, ended: ConnectionId) {
+        if let Some((next, last_start)) = self.world.ledger.next_after(ended) {
+            self.world.queue.schedule(last_start + self.plan.traffic.interval, Event::Start(next));
+        }
+    }
+}

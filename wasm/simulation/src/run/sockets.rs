@@ -1,0 +1,225 @@
+//! The hosts' TCP sockets. TCP costs no processor time and goes on while its host computes, as a kernel does.
+
+use std::collections::BTreeMap;
+
+use lab_base::{Cause, ConnectionId, Part, Random, Seeds, Time};
+use lab_network::Layer;
+use lab_protocols::{Address, HostId, Input, Outgoing, Socket};
+use lab_transport::ip::Parsed;
+use lab_transport::tcp::{self, Connection, Control, Segment};
+
+use super::{Event, Run};
+use crate::trace::Sent;
+
+const FIRST_EPHEMERAL_PORT: u16 = 49152;
+
+pub struct Sockets {
+    slots: Vec<Option<Box<Slot>>>,
+    /// By local and remote address.
+    by_address: BTreeMap<(Address, Address), Socket>,
+    initial_sequences: Random,
+}
+
+struct Slot {
+    tcp: Connection,
+    local: Address,
+    remote: Address,
+    /// The row for which it was opened.
+    row: Option<ConnectionId>,
+    is_client: bool,
+    /// Whether its program knows of it.
+    is_known: bool,
+    is_open: bool,
+    /// The earliest timer event that is on its way.
+    wakes: Option<Time>,
+}
+
+impl Sockets {
+    pub fn new(seeds: Seeds) -> Self {
+        Self { slots: Vec::new(), by_address: BTreeMap::new(), initial_sequences: seeds.stream("tcp", 0) }
+    }
+
+    pub fn reserve(&mut self) -> Socket {
+        self.slots.push(None);
+        Socket(self.slots.len() as u32 - 1)
+    }
+
+    fn get(&mut self, socket: Socket) -> Option<&mut Slot> {
+        self.slots.get_mut(socket.0 as usize)?.as_deref_mut()
+    }
+}
+
+impl Run {
+    pub(super) fn connect(&mut self, id: HostId, socket: Socket, to: Address, cause: &Cause) {
+        let host = &mut self.hosts[id.index()];
+        let local = id.port(FIRST_EPHEMERAL_PORT + host.next_port);
+        host.next_port = (host.next_port + 1) % (u16::MAX - FIRST_EPHEMERAL_PORT);
+        self.open(socket, local, to, None, cause);
+    }
+
+    fn open(&mut self, socket: Socket, local: Address, remote: Address, syn: Option<&Segment<'_>>, cause: &Cause) {
+        if let Some(stale) = self.sockets.by_address.get(&(local, remote)) {
+            self.forget(*stale);
+        }
+        let addresses = (self.world.topology.socket_address(local), self.world.topology.socket_address(remote));
+        let initial = self.sockets.initial_sequences.next_u64() as u32;
+        let mut events = Vec::new();
+        let tcp =
+            Connection::open(self.plan.tcp.clone(), addresses, self.plan.link.mtu(), initial, syn, cause, &mut events);
+        let is_client = syn.is_none();
+        let slot = Slot {
+            tcp,
+            local,
+            remote,
+            row: cause.connection(),
+            is_client,
+            is_known: is_client,
+            is_open: true,
+            wakes: None,
+        };
+        self.sockets.slots[socket.0 as usize] = Some(Box::new(slot));
+        self.sockets.by_address.insert((local, remote), socket);
+        self.hosts[local.host.index()].open_sockets += 1;
+        self.follow_up(socket, events, cause);
+    }
+
+    pub(super) fn write(&mut self, socket: Socket, data: Outgoing, cause: &Cause) {
+        let Some(slot) = self.sockets.get(socket) else { return };
+        let (mut events, length) = (Vec::new(), data.bytes.len());
+        let position = slot.tcp.write(data.bytes, cause, &mut events);
+        self.world.ledger.payload(cause, slot.local.host, slot.remote.host, length);
+        if let Some(recorder) = &mut self.world.recorder {
+            recorder.write(socket, slot.local.host, position..position + length as u64, data.marks);
+        }
+        self.follow_up(socket, events, cause);
+    }
+
+    pub(super) fn close(&mut self, socket: Socket, cause: &Cause) {
+        let Some(slot) = self.sockets.get(socket) else { return };
+        let mut events = Vec::new();
+        slot.tcp.close(cause, &mut events);
+        self.follow_up(socket, events, cause);
+    }
+
+    pub(super) fn receive_segment(
+        &mut self,
+        (from, to): (HostId, HostId),
+        parsed: &Parsed<'_>,
+        segment: &Segment<'_>,
+        cause: &Cause,
+    ) {
+        let (local, remote) = (to.port(parsed.to.port()), from.port(parsed.from.port()));
+        let is_new = segment.control == Control::Syn && segment.ack_number.is_none();
+        let known = self.sockets.by_address.get(&(local, remote)).copied();
+        if let Some((socket, slot)) = known.and_then(|socket| Some((socket, self.sockets.get(socket)?))) {
+            let mut events = Vec::new();
+            slot.tcp.receive(segment, cause, &mut events);
+            self.follow_up(socket, events, cause);
+        } else if is_new {
+            // A SYN that outlives its connection would only open one that nobody uses.
+            if !cause.connection().is_some_and(|row| self.world.ledger.has_ended(row)) {
+                let socket = self.sockets.reserve();
+                self.open(socket, local, remote, Some(segment), cause);
+            }
+        } else if let Some(reset) = tcp::reset_for(segment, parsed.from, parsed.to) {
+            self.transmit(to, from, Layer::Ip, reset, cause, Sent::default());
+            self.offer_release(to);
+        }
+    }
+
+    pub(super) fn tcp_timer(&mut self, socket: Socket) {
+        let now = self.now();
+        let Some(slot) = self.sockets.get(socket).filter(|slot| slot.wakes == Some(now)) else { return };
+        slot.wakes = None;
+        let mut events = Vec::new();
+        slot.tcp.on_timer(now, &mut events);
+        let cause = Cause::origin(now, slot.row);
+        self.follow_up(socket, events, &cause);
+    }
+
+    /// Drops the sockets at both ends of an abandoned connection, without a word on the wire.
+    pub(super) fn drop_sockets_of(&mut self, row: ConnectionId) {
+        let device = self.world.ledger.device_of(row);
+        let own = (device.port(0), HostId::SERVER.port(0))..(HostId(device.0 + 1).port(0), HostId::SERVER.port(0));
+        let pairs: Vec<_> = self.sockets.by_address.range(own).map(|(pair, _)| *pair).collect();
+        for pair in pairs.into_iter().flat_map(|(local, remote)| [(local, remote), (remote, local)]) {
+            let Some(&socket) = self.sockets.by_address.get(&pair) else { continue };
+            if self.sockets.get(socket).is_some_and(|slot| slot.row == Some(row)) {
+                self.forget(socket);
+                let cause = Cause::origin(self.now(), None);
+                self.call(pair.0.host, Input::Closed { socket, failure: Some(&tcp::RESET) }, cause, None);
+            }
+        }
+    }
+
+    fn forget(&mut self, socket: Socket) {
+        if let Some(slot) = self.sockets.slots[socket.0 as usize].take() {
+            self.sockets.by_address.remove(&(slot.local, slot.remote));
+            self.hosts[slot.local.host.index()].open_sockets -= u32::from(slot.is_open);
+        }
+    }
+
+    /// Does what a call into TCP has brought about: first its own sending, then what its program must hear.
+    fn follow_up(&mut self, socket: Socket, events: Vec<tcp::Event>, cause: &Cause) {
+        let Some(slot) = self.sockets.get(socket) else { return };
+        let Slot { local, remote, is_client, .. } = *slot;
+        let is_known = slot.is_known || events.iter().any(|event| matches!(event, tcp::Event::Established));
+        slot.is_known = is_known;
+        if slot.is_open && slot.tcp.is_over() {
+            slot.is_open = false;
+            self.hosts[local.host.index()].open_sockets -= 1;
+        }
+        if let Some(due) = slot.tcp.deadline().filter(|due| slot.wakes.is_none_or(|wakes| *due < wakes)) {
+            slot.wakes = Some(due.max(cause.at()));
+            self.world.queue.schedule(due, Event::TcpTimer(socket));
+        }
+        if slot.tcp.is_gone() {
+            self.forget(socket);
+        }
+
+        let mut news = Vec::new();
+        for event in events {
+            match event {
+                tcp::Event::Send(transmit) => {
+                    let tcp::Transmit {
+                        bytes,
+                        cause,
+                        position,
+                        acknowledged,
+                        congestion_window,
+                        retransmission,
+                        stall,
+                    } = *transmit;
+                    let sent = Sent {
+                        retransmission,
+                        stall,
+                        marks: Vec::new(),
+                        tcp: Some((socket, position, acknowledged, congestion_window)),
+                    };
+                    self.transmit(local.host, remote.host, Layer::Ip, bytes, &cause, sent);
+                }
+                tcp::Event::Duplicate => self.world.needless(cause, local.host, remote.host),
+                tcp::Event::Waited(since, stall) => {
+                    if let Some(recorder) = &mut self.world.recorder {
+                        recorder.timer(local.host, cause, since, stall);
+                    }
+                }
+                event => news.push(event),
+            }
+        }
+        for event in news.iter().filter(|_| is_known) {
+            let (input, cause) = match event {
+                tcp::Event::Established if is_client => (Input::Connected(socket), *cause),
+                tcp::Event::Established => (Input::Accepted { socket, from: remote, port: local.port }, *cause),
+                tcp::Event::Data(bytes) => (Input::Data { socket, bytes }, *cause),
+                tcp::Event::PeerClosed => (Input::Closed { socket, failure: None }, *cause),
+                tcp::Event::Failed(failure, cause) => {
+                    (Input::Closed { socket, failure: Some(failure) }, cause.advanced(Part::Timer, self.now()))
+                }
+                tcp::Event::Send(_) | tcp::Event::Duplicate | tcp::Event::Waited(..) => continue,
+            };
+            self.call(local.host, input, cause, None);
+        }
+        self.offer_release(local.host);
+    }
+}

@@ -1,0 +1,125 @@
+//! Who is where: the server's side of the link, the stations behind it, and their addresses.
+
+use std::borrow::Cow;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+
+use lab_network::{Direction, IpVersion, StationId};
+use lab_protocols::{Address, Cast, HostId};
+
+use crate::trace;
+
+pub struct Topology {
+    version: IpVersion,
+    devices: u32,
+    server_name: &'static str,
+    extras: Vec<(Cow<'static, str>, Place)>,
+    /// The extra hosts that are behind the link, in the order of their stations.
+    peers: Vec<HostId>,
+}
+
+#[derive(Clone, Copy)]
+enum Place {
+    /// Beside the server, which is number 0.
+    Wired(u32),
+    Station(StationId),
+}
+
+pub fn wired_address(version: IpVersion, number: u32) -> IpAddr {
+    match version {
+        IpVersion::V4 => Ipv4Addr::from_bits(Ipv4Addr::new(192, 0, 2, 1).to_bits() + number).into(),
+        IpVersion::V6 => {
+            Ipv6Addr::from_bits(Ipv6Addr::new(0xfd00, 0, 0, 0, 0, 0, 0, 1).to_bits() + u128::from(number)).into()
+        }
+    }
+}
+
+/// The IPv6 address is the one that 6LoWPAN derives from a station's short address.
+fn station_address(version: IpVersion, station: StationId) -> IpAddr {
+    match version {
+        IpVersion::V4 => Ipv4Addr::from_bits(Ipv4Addr::new(10, 0, 0, 1).to_bits() + station.0).into(),
+        IpVersion::V6 => {
+            Ipv6Addr::from_bits(Ipv6Addr::new(0xfd00, 0, 0, 1, 0, 0xff, 0xfe00, 1).to_bits() + u128::from(station.0))
+                .into()
+        }
+    }
+}
+
+impl Topology {
+    pub fn new(cast: &Cast, version: IpVersion) -> Self {
+        let devices = cast.devices.len() as u32;
+        let (mut extras, mut peers) = (Vec::new(), Vec::new());
+        for (index, extra) in (0..).zip(&cast.extras) {
+            let peers_before = peers.len() as u32;
+            let place = if extra.is_peer {
+                peers.push(HostId(1 + devices + index));
+                Place::Station(StationId(devices + peers_before))
+            } else {
+                Place::Wired(1 + index - peers_before)
+            };
+            extras.push((extra.name.clone(), place));
+        }
+        Self { version, devices, server_name: cast.server_name, extras, peers }
+    }
+
+    pub fn stations(&self) -> u32 {
+        self.devices + self.peers.len() as u32
+    }
+
+    pub fn host_of(&self, station: StationId) -> HostId {
+        station.0.checked_sub(self.devices).map_or(HostId::device(station.0), |peer| self.peers[peer as usize])
+    }
+
+    /// The number of a measured device, which is that of its station too.
+    pub fn client_of(&self, host: HostId) -> Option<u32> {
+        host.0.checked_sub(1).filter(|client| *client < self.devices)
+    }
+
+    pub fn is_wired(&self, host: HostId) -> bool {
+        matches!(self.place(host), Place::Wired(_))
+    }
+
+    /// Whose link a packet crosses: a measured device's if one takes part, otherwise the sender's if it has one.
+    pub fn crossing(&self, from: HostId, to: HostId) -> Option<(StationId, Direction)> {
+        match (self.place(from), self.place(to)) {
+            (Place::Wired(_), Place::Wired(_)) => None,
+            (Place::Station(sender), Place::Station(receiver))
+                if sender.0 >= self.devices && receiver.0 < self.devices =>
+            {
+                Some((receiver, Direction::Down))
+            }
+            (Place::Station(sender), _) => Some((sender, Direction::Up)),
+            (Place::Wired(_), Place::Station(receiver)) => Some((receiver, Direction::Down)),
+        }
+    }
+
+    pub fn socket_address(&self, address: Address) -> SocketAddr {
+        SocketAddr::new(self.ip_address(address.host), address.port)
+    }
+
+    pub fn describe(&self) -> Vec<trace::Host> {
+        let device = |client| if self.devices == 1 { "Device".into() } else { format!("Device {client}") };
+        let devices = (0..self.devices).map(|client| (device(client), "device"));
+        let role = |place: &Place| if matches!(place, Place::Wired(_)) { "service" } else { "peer" };
+        let extras = self.extras.iter().map(|(name, place)| (name.to_string(), role(place)));
+        let hosts = [(self.server_name.into(), "server")].into_iter().chain(devices).chain(extras);
+        (0..)
+            .zip(hosts)
+            .map(|(host, (name, role))| trace::Host { name, role, address: self.ip_address(HostId(host)).to_string() })
+            .collect()
+    }
+
+    fn ip_address(&self, host: HostId) -> IpAddr {
+        match self.place(host) {
+            Place::Wired(number) => wired_address(self.version, number),
+            Place::Station(station) => station_address(self.version, station),
+        }
+    }
+
+    fn place(&self, host: HostId) -> Place {
+        match host.0 {
+            0 => Place::Wired(0),
+            number if number <= self.devices => Place::Station(StationId(number - 1)),
+            number => self.extras[(number - self.devices - 1) as usize].1,
+        }
+    }
+}
