@@ -1,0 +1,78 @@
+//! The settings under `dht`.
+
+use alloc::format;
+use alloc::vec::Vec;
+
+use lab_base::settings::{Probability, Problem, field};
+use lab_base::{Basis, Span, settings, terms};
+
+use super::message::nodes_bytes;
+use crate::Stage;
+
+terms! {
+    pub enum Start {
+        Settled = ("settled", "Settled", "Buckets are full and records in place, as after everyone has joined. Costs nothing to simulate."),
+        Joining = ("joining", "Joining", "The nodes join one by one and the genesis nodes store the records, all by messages, before the devices start."),
+    }
+}
+
+const KADEMLIA: &str = "Maymounkov and Mazières, Kademlia, IPTPS 2002";
+
+settings! {
+    pub struct DhtSettings {
+        /// Nodes that keep the directory. They are peers like the devices, which only ask.
+        pub nodes: u32 = 64 => field("dht.nodes", "DHT nodes").range(1.0, 100_000.0);
+        /// Contacts in a bucket, and nodes that keep each record.
+        pub k: u32 = 8 => field("dht.k", "Bucket size k").range(1.0, 40.0).source(Basis::Published, "BitTorrent BEP 5");
+        /// Requests that a look-up has under way at once.
+        pub alpha: u32 = 3 => field("dht.alpha", "Parallel requests α").range(1.0, 40.0).source(Basis::Published, KADEMLIA);
+        /// How long a request may go unanswered. A look-up that fails after a time-out is tried twice more, each time
+        /// waiting twice as long.
+        pub timeout: Span = Span::seconds(5) => field("dht.timeout", "Request time-out").range(0.001, 3600.0).advanced();
+        /// The first so many nodes. Only they may sign records, and newcomers join through them.
+        pub genesis: u32 = 3 => field("dht.genesis", "Genesis nodes").range(1.0, 100.0).advanced();
+        /// How the DHT comes to be.
+        pub start: Start = Start::Settled => field("dht.start", "DHT start").advanced();
+        /// How often a record's holders store it again at the k closest nodes. Its writer does so every 24th time.
+        pub republish: Option<Span> = Some(Span::seconds(3600)) =>
+            field("dht.republish", "Republishing").range(10.0, 4e7).advanced().source(Basis::Published, KADEMLIA);
+        /// How often each node looks up an identifier in each of its buckets. It matters only where nodes come and go,
+        /// and makes long runs slow.
+        pub refresh: Option<Span> = None => field("dht.refresh", "Bucket refresh").range(10.0, 4e7).advanced();
+        /// The mean time that a node stays, exponentially distributed. Genesis nodes stay for good.
+        pub session: Option<Span> = None => field("dht.churn.session", "Churn: mean stay").range(10.0, 4e7).advanced();
+        /// The mean time until a newcomer, with another identifier and no records, joins in place of a node that left.
+        pub downtime: Span = Span::seconds(600) => field("dht.churn.downtime", "Churn: mean gap").range(0.0, 4e7).advanced();
+        /// The share of the nodes that disappear for good as the devices start.
+        pub vanish: Probability = Probability(0.0) => field("dht.vanish", "Nodes that vanish").range(0.0, 1.0);
+        /// The numbers, from 0, of nodes that are switched off as the devices start.
+        pub off: Vec<u32> = Vec::new() => field("dht.off", "Nodes switched off").range(0.0, 99_999.0).advanced();
+        /// The share of the nodes that answer every FIND_VALUE with a record of their own making.
+        pub forgers: Probability = Probability(0.0) => field("dht.forgers", "Nodes that forge").range(0.0, 1.0).advanced();
+        /// The share of the nodes that a partition cuts off from the others, the devices and the server.
+        pub partition: Probability = Probability(0.0) =>
+            field("dht.partition.share", "Partition: nodes cut off").range(0.0, 1.0).advanced();
+        /// When the partition begins, counted from the devices' start.
+        pub partition_after: Span = Span::ZERO => field("dht.partition.after", "Partition: begins").range(0.0, 4e7).advanced();
+        /// How long the partition lasts; for good unless given.
+        pub partition_lasts: Option<Span> = None => field("dht.partition.lasts", "Partition: lasts").range(0.0, 4e7).advanced();
+    }
+}
+
+impl DhtSettings {
+    pub fn check(&self, stage: &Stage) -> Result<(), Problem> {
+        if let Some(number) = self.off.iter().find(|number| **number >= self.nodes) {
+            let message = format!("There is no node {number}: the nodes are numbered 0 to {}.", self.nodes - 1);
+            return Err(Problem::new("protocol.dht.off", message));
+        }
+        let needed = nodes_bytes(self.k as usize);
+        if needed > stage.datagram_size {
+            let message = format!(
+                "A reply with {} contacts takes {needed} bytes, but a datagram on this link holds {}. Lower k.",
+                self.k, stage.datagram_size
+            );
+            return Err(Problem::new("protocol.dht.k", message));
+        }
+        Ok(())
+    }
+}
