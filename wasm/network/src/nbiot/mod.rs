@@ -1,3 +1,46 @@
-//! The nbiot link.
+//! One NB-IoT carrier that all the devices share, at the level of subframes.
+//!
+//! The scheduler books each grant, block and acknowledgement on a grid of subframes ahead of time, so idle
+//! subframes cost nothing. [`parameters`] holds all that differs between the two cells and the coverage levels.
 
-pub const KINDS: &[crate::LinkKind] = &[];
+mod access;
+mod blocks;
+mod cell;
+mod connection;
+mod device;
+mod downlink;
+mod frames;
+mod parameters;
+mod rlc;
+mod scheduler;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod uplink;
+
+use lab_base::settings::Settings;
+use lab_base::{Seeds, Term};
+
+pub use settings::{CellKind, Coverage, NbIotSettings};
+
+use crate::{Link, LinkKind, LinkModel};
+
+/// A millisecond on the cell's clock, or a number of them.
+type Subframe = u64;
+
+pub const KINDS: &[LinkKind] = &[LinkKind {
+    term: Term::new("nb-iot", "NB-IoT", "One 180 kHz cellular carrier that all the devices share.").also(&["cat-nb1"]),
+    prefers: &[("radio", "nrf9160")],
+    fields: || NbIotSettings::default().fields(),
+    read: |values| Ok(Box::new(NbIotSettings::checked(values)?)),
+}];
+
+impl LinkModel for NbIotSettings {
+    fn mtu(&self) -> usize {
+        self.mtu.count()
+    }
+
+    fn build(&self, stations: u32, seeds: Seeds) -> Box<dyn Link> {
+        Box::new(cell::Cell::new(self, stations, seeds))
+    }
+}

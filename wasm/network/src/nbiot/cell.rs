@@ -1,0 +1,155 @@
+//! The cell's state, and the packets and timers that drive it.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use lab_base::{Part, Random, Seeds, Time};
+
+use super::access::Broadcast;
+use super::device::{Device, Phase};
+use super::downlink::{Downlink, PATTERN, Stretch};
+use super::frames::Clock;
+use super::parameters::Parameters;
+use super::uplink::Uplink;
+use super::{NbIotSettings, Subframe};
+use crate::{Direction, Link, LinkIo, Loss, Packet, StationId};
+
+#[derive(Clone, Copy)]
+pub enum Event {
+    /// A packet from the server reaches the base station.
+    Arrival,
+    /// The scheduler decides.
+    Pass,
+    /// A random-access occasion.
+    Occasion,
+    /// The rest concern one station.
+    Message3Read,
+    BlockDue,
+    BlockRead,
+    Deadline,
+}
+
+impl Event {
+    const ALL: [Self; 7] =
+        [Self::Arrival, Self::Pass, Self::Occasion, Self::Message3Read, Self::BlockDue, Self::BlockRead, Self::Deadline];
+
+    pub fn at(self, time: Time, io: &mut dyn LinkIo) {
+        self.for_station(StationId(0), time, io);
+    }
+
+    pub fn for_station(self, station: StationId, time: Time, io: &mut dyn LinkIo) {
+        io.set_timer(time, u64::from(station.0) << 8 | self as u64);
+    }
+}
+
+pub struct Cell {
+    pub settings: NbIotSettings,
+    pub parameters: Parameters,
+    pub clock: Clock,
+    pub devices: Vec<Device>,
+    /// On their way from the server to the base station.
+    incoming: VecDeque<Box<Packet>>,
+
+    pub downlink: Downlink,
+    pub uplink: Uplink,
+    /// The stations that need a grant, and the one whose turn is next.
+    pub waiting: BTreeSet<StationId>,
+    pub turn: StationId,
+    pub next_pass: Option<Subframe>,
+    pub last_pass: Option<Subframe>,
+    pub block_errors: Random,
+
+    /// The stations that will send a preamble, by occasion.
+    pub contenders: BTreeSet<(Subframe, StationId)>,
+    pub broadcasts: VecDeque<Broadcast>,
+    pub access_choices: Random,
+
+    /// Where the next grant can go.
+    pub candidates: Vec<Stretch>,
+    /// The packets in the block at hand.
+    pub numbers: Vec<u32>,
+}
+
+impl Cell {
+    pub fn new(settings: &NbIotSettings, stations: u32, seeds: Seeds) -> Self {
+        let parameters = Parameters::new(settings);
+        let Parameters { rules, level, .. } = &parameters;
+        // The longest control period and the broadcasts' pattern both divide this.
+        let start = rules.clock_start.unwrap_or_else(|| seeds.stream("link.clock", 0).below(6 * PATTERN));
+        Self {
+            settings: settings.clone(),
+            clock: Clock { start },
+            devices: (0..stations).map(|_| Device::default()).collect(),
+            incoming: VecDeque::new(),
+            downlink: Downlink::new(rules.placement, *level),
+            uplink: Uplink::new(rules, *level, settings.preambles),
+            waiting: BTreeSet::new(),
+            turn: StationId(0),
+            next_pass: None,
+            last_pass: None,
+            block_errors: seeds.stream("link.block-errors", 0),
+            contenders: BTreeSet::new(),
+            broadcasts: VecDeque::new(),
+            access_choices: seeds.stream("link.access", 0),
+            candidates: Vec::new(),
+            numbers: Vec::new(),
+            parameters,
+        }
+    }
+
+    pub fn now(&self, io: &dyn LinkIo) -> Subframe {
+        self.clock.subframe(io.now())
+    }
+
+    fn enqueue(&mut self, packet: Box<Packet>, io: &mut dyn LinkIo) {
+        let station = packet.station;
+        let device = &mut self.devices[station.index()];
+        let queue = match packet.direction {
+            Direction::Up => {
+                device.done = false;
+                &mut device.up
+            }
+            Direction::Down if device.phase == Phase::Asleep => return io.lose(packet, Loss::Asleep),
+            Direction::Down => &mut device.down,
+        };
+        if queue.len() >= self.settings.queue as usize {
+            return io.lose(packet, Loss::QueueFull);
+        }
+        queue.push(packet, self.parameters.rules.pdcp_header);
+        self.attend(station, io);
+    }
+}
+
+impl Link for Cell {
+    fn send(&mut self, mut packet: Box<Packet>, io: &mut dyn LinkIo) {
+        if packet.direction == Direction::Up {
+            return self.enqueue(packet, io);
+        }
+        packet.cause.spend(Part::Propagation, self.settings.delay);
+        Event::Arrival.at(packet.cause.at(), io);
+        self.incoming.push_back(packet);
+    }
+
+    fn timer(&mut self, token: u64, io: &mut dyn LinkIo) {
+        let station = StationId((token >> 8) as u32);
+        match Event::ALL[usize::from(token as u8)] {
+            Event::Arrival => {
+                while let Some(packet) = self.incoming.pop_front_if(|packet| packet.cause.at() <= io.now()) {
+                    self.enqueue(packet, io);
+                }
+            }
+            Event::Pass => self.pass(io),
+            Event::Occasion => self.occasion(io),
+            Event::Message3Read => self.read_message3(station, io),
+            Event::BlockDue => self.send_uplink_block(station, io),
+            Event::BlockRead => self.read_uplink_block(station, io),
+            Event::Deadline => self.deadline(station, io),
+        }
+    }
+
+    fn release(&mut self, station: StationId, io: &mut dyn LinkIo) {
+        if self.settings.release_assistance && self.parameters.rules.offers_release_assistance {
+            self.devices[station.index()].done = true;
+            self.attend(station, io);
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! The downlink's subframes: which are reserved for broadcasts, and which are booked.
+
+use std::collections::VecDeque;
+use std::sync::LazyLock;
+
+use super::Subframe;
+use super::parameters::{Level, Placement};
+
+/// Counts only the subframes that are not reserved.
+type Slot = u64;
+
+/// After this many subframes the reserved ones repeat.
+pub const PATTERN: Subframe = 5120;
+
+/// From a grant to its block when k0 is 0, TS 36.213 16.4.1.
+const BLOCK_GAP: Subframe = 5;
+
+/// The grants that a base station which books ahead chooses among.
+const CANDIDATES: usize = 4;
+
+struct Pattern {
+    slots_before: Vec<Slot>,
+    subframes: Vec<Subframe>,
+}
+
+static USABLE: LazyLock<Pattern> = LazyLock::new(|| {
+    // NPBCH, NPSS, NSSS and SIB1.
+    let fixed = |subframe: &Subframe| match (subframe % 10, subframe / 10 % 2) {
+        (0 | 5, _) | (9, 1) => true,
+        (4, 0) => subframe % 320 < 160,
+        _ => false,
+    };
+    let mut subframes: Vec<Subframe> = (0..PATTERN).filter(|subframe| !fixed(subframe)).collect();
+    // The other system information: 8 subframes, four times, 160 ms apart.
+    for start in [0, 160, 320, 480] {
+        let first = subframes.partition_point(|&subframe| subframe < start);
+        subframes.drain(first..first + 8);
+    }
+    let slots_before = (0..PATTERN).map(|at| subframes.partition_point(|&subframe| subframe < at) as Slot).collect();
+    Pattern { slots_before, subframes }
+});
+
+/// A stretch of the downlink, from its first usable subframe to its last.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stretch {
+    pub first: Subframe,
+    pub last: Subframe,
+}
+
+pub struct Downlink {
+    placement: Placement,
+    level: Level,
+    pattern: &'static Pattern,
+    /// One bit a slot, from slot `64 × first_word` on.
+    booked: VecDeque<u64>,
+    first_word: u64,
+}
+
+impl Downlink {
+    pub fn new(placement: Placement, level: Level) -> Self {
+        Self { placement, level, pattern: &USABLE, booked: VecDeque::new(), first_word: 0 }
+    }
+
+    pub fn forget_before(&mut self, now: Subframe) {
+        let word = self.slot(now) / 64;
+        self.booked.drain(..(word - self.first_word).min(self.booked.len() as u64) as usize);
+        self.first_word = word;
+    }
+
+    /// When the scheduler can next decide anything, at or after `from`, if no device listens before `listening`.
+    pub fn next_decision(&self, from: Subframe, listening: Subframe) -> Subframe {
+        let Level { control_period, search_space, grant_subframes, .. } = self.level;
+        if self.placement == Placement::NextUnbooked {
+            return from.next_multiple_of(control_period);
+        }
+        let from = from.max(listening);
+        let earliest = self.slot(from);
+        let mut period = from - from % control_period;
+        loop {
+            let space = self.slot(period);
+            let skipped = earliest.saturating_sub(space).next_multiple_of(grant_subframes);
+            let mut starts = (space + skipped..space + search_space).step_by(grant_subframes as usize);
+            if let Some(start) = starts.find(|&start| self.unbooked(start, grant_subframes)) {
+                return self.subframe(start);
+            }
+            period += control_period;
+        }
+    }
+
+    /// Where a grant that is decided now can go, earliest first.
+    pub fn grant_candidates(&self, now: Subframe, candidates: &mut Vec<Stretch>) {
+        let (mut from, length) = (self.slot(now), self.level.grant_subframes);
+        candidates.clear();
+        match self.placement {
+            Placement::SearchSpace => candidates.extend(self.unbroken(from, length)),
+            Placement::NextUnbooked => {
+                for _ in 0..CANDIDATES {
+                    let candidate = self.flowing(from, length);
+                    from = self.slot(candidate.last) + 1;
+                    candidates.push(candidate);
+                }
+            }
+        }
+    }
+
+    /// Where the block of a grant can go, earliest first.
+    pub fn block_candidates(&self, grant: Stretch, length: Subframe) -> impl Iterator<Item = Stretch> {
+        let earliest = grant.last + BLOCK_GAP;
+        self.level.downlink_delays().into_iter().filter_map(move |delay| match self.placement {
+            Placement::SearchSpace => self.unbroken(self.slot(earliest) + delay, length),
+            Placement::NextUnbooked => {
+                let start = self.slot(earliest + delay);
+                let open = self.subframe(start) == earliest + delay && self.unbooked(start, 1);
+                open.then(|| self.flowing(start, length))
+            }
+        })
+    }
+
+    pub fn book(&mut self, stretch: Stretch) {
+        let (first, last) = (self.slot(stretch.first), self.slot(stretch.last));
+        let words = (last / 64 - self.first_word) as usize + 1;
+        self.booked.resize(words.max(self.booked.len()), 0);
+        for slot in first..=last {
+            self.booked[(slot / 64 - self.first_word) as usize] |= 1 << (slot % 64);
+        }
+    }
+
+    fn unbroken(&self, start: Slot, length: u64) -> Option<Stretch> {
+        self.unbooked(start, length).then(|| self.stretch(start, start + length - 1))
+    }
+
+    fn flowing(&self, from: Slot, length: u64) -> Stretch {
+        let first = self.next_unbooked(from);
+        self.stretch(first, (1..length).fold(first, |slot, _| self.next_unbooked(slot + 1)))
+    }
+
+    fn stretch(&self, first: Slot, last: Slot) -> Stretch {
+        Stretch { first: self.subframe(first), last: self.subframe(last) }
+    }
+
+    fn unbooked(&self, start: Slot, length: u64) -> bool {
+        (start..start + length).all(|slot| self.bits_from(slot) & 1 == 0)
+    }
+
+    fn next_unbooked(&self, mut slot: Slot) -> Slot {
+        loop {
+            match self.bits_from(slot).trailing_ones() {
+                0 => return slot,
+                booked => slot += u64::from(booked),
+            }
+        }
+    }
+
+    fn bits_from(&self, slot: Slot) -> u64 {
+        let word = usize::try_from(slot / 64 - self.first_word).ok().and_then(|index| self.booked.get(index));
+        word.map_or(0, |word| word >> (slot % 64))
+    }
+
+    /// The first slot at or after a subframe.
+    fn slot(&self, subframe: Subframe) -> Slot {
+        let Pattern { slots_before, subframes } = self.pattern;
+        subframe / PATTERN * subframes.len() as u64 + slots_before[(subframe % PATTERN) as usize]
+    }
+
+    fn subframe(&self, slot: Slot) -> Subframe {
+        let usable = self.pattern.subframes.len() as u64;
+        slot / usable * PATTERN + self.pattern.subframes[(slot % usable) as usize]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn broadcasts_leave_the_share_of_subframes_that_lena_nb_has() {
+        assert_eq!(USABLE.subframes.len() as f64 / PATTERN as f64, 0.71875);
+    }
+}
