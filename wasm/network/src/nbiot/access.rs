@@ -74,7 +74,12 @@ impl Cell {
         let mut heard = Vec::new();
         for (station, preamble) in picks {
             let alone = senders[preamble] == 1;
-            io.frame(frames::preamble(station, io.now(), end, if alone { FrameFate::Received } else { FrameFate::Collided }));
+            io.frame(frames::preamble(
+                station,
+                io.now(),
+                end,
+                if alone { FrameFate::Received } else { FrameFate::Collided },
+            ));
             io.radio_burst(station, RadioState::Sending, io.now(), end);
             let device = &mut self.devices[station.index()];
             device.access = device.access.map(|access| Access { attempts: access.attempts + 1, occasion: None });

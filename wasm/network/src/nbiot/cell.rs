@@ -29,8 +29,15 @@ pub enum Event {
 }
 
 impl Event {
-    const ALL: [Self; 7] =
-        [Self::Arrival, Self::Pass, Self::Occasion, Self::Message3Read, Self::BlockDue, Self::BlockRead, Self::Deadline];
+    const ALL: [Self; 7] = [
+        Self::Arrival,
+        Self::Pass,
+        Self::Occasion,
+        Self::Message3Read,
+        Self::BlockDue,
+        Self::BlockRead,
+        Self::Deadline,
+    ];
 
     pub fn at(self, time: Time, io: &mut dyn LinkIo) {
         self.for_station(StationId(0), time, io);

@@ -104,6 +104,9 @@ impl Device {
 
     /// Connected, with nothing under way that the base station could know of.
     pub fn is_quiet(&self) -> bool {
-        self.phase == Phase::Connected && self.access.is_none() && !self.will_report() && self.next_direction().is_none()
+        self.phase == Phase::Connected
+            && self.access.is_none()
+            && !self.will_report()
+            && self.next_direction().is_none()
     }
 }

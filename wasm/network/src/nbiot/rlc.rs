@@ -84,7 +84,11 @@ impl Queue {
     /// Signalling goes before data.
     pub fn signal(&mut self, signal: Signal) {
         self.backlog += signal.bytes();
-        self.units.push_front(Queued { unit: Unit::Signal(signal), unsent: signal.bytes(), airtime_before: self.airtime });
+        self.units.push_front(Queued {
+            unit: Unit::Signal(signal),
+            unsent: signal.bytes(),
+            airtime_before: self.airtime,
+        });
     }
 
     /// The block that would empty the queue.

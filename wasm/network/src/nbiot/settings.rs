@@ -85,7 +85,9 @@ impl NbIotSettings {
         let settings = Self::default().read(values)?;
         match settings.tones {
             None | Some(1 | 3 | 6 | 12) => Ok(settings),
-            Some(tones) => Err(values.problem("tones", format!("An uplink block has 1, 3, 6 or 12 tones, not {tones}."))),
+            Some(tones) => {
+                Err(values.problem("tones", format!("An uplink block has 1, 3, 6 or 12 tones, not {tones}.")))
+            }
         }
     }
 }

@@ -63,7 +63,8 @@ fn a_saturated_device_gets_the_rates_of_cat_nb1() {
 #[test]
 fn poorer_coverage_and_fewer_tones_are_slower() {
     for direction in [Up, Down] {
-        let rates = Coverage::ALL.iter().map(|&coverage| saturated_rate(&NbIotSettings { coverage, ..standard() }, direction));
+        let rates =
+            Coverage::ALL.iter().map(|&coverage| saturated_rate(&NbIotSettings { coverage, ..standard() }, direction));
         let rates: Vec<f64> = rates.collect();
         println!("{direction:?}: {rates:.0?} bit/s");
         assert!(rates.is_sorted_by(|better, worse| *better > 2.0 * worse), "{rates:?}");
@@ -102,7 +103,8 @@ fn lena_nb_delivers_each_packet_in_the_millisecond_of_the_original() {
             bench.send(DEVICE, direction, vec![0; bytes]);
         }
         while bench.delivered.len() < packets.len() && bench.step() {}
-        let ours = bench.delivered.iter().map(|packet| (packet.bytes.len(), packet.cause.at().elapsed().as_millis() + 2000));
+        let ours =
+            bench.delivered.iter().map(|packet| (packet.bytes.len(), packet.cause.at().elapsed().as_millis() + 2000));
         assert_eq!(ours.collect::<Vec<_>>(), packets);
     }
 }
@@ -228,7 +230,8 @@ fn any_settings() -> impl Strategy<Value = NbIotSettings> {
     use prop::option::weighted;
     use prop::sample::select;
     let radio = (select(CellKind::ALL), select(Coverage::ALL), weighted(0.5, select(&[1u32, 3, 6, 12][..])));
-    let blocks = (weighted(0.3, 0..=12u32), weighted(0.2, 1..=64u32), weighted(0.2, 1..=16u32), weighted(0.3, 0.0..0.6));
+    let blocks =
+        (weighted(0.3, 0..=12u32), weighted(0.2, 1..=64u32), weighted(0.2, 1..=16u32), weighted(0.3, 0.0..0.6));
     let timers = (weighted(0.5, select(&[10u64, 100, 2000][..])), select(&[0u64, 5][..]), any::<bool>(), 1..=48u32);
     (radio, blocks, timers).prop_map(|(radio, blocks, timers)| NbIotSettings {
         cell: radio.0,
