@@ -21,7 +21,7 @@ impl OpenSsl {
             let reason = "this needs OpenSSL 3.5 or later, on PATH or in HANDSHAKE_LAB_OPENSSL";
             assert!(env::var_os("CI").is_none(), "{reason}");
             // Unlike `eprintln!`, this is not captured when the test passes.
-            writeln!(io::stderr(), "skipped {test}: {reason}").unwrap();
+            writeln!(io::stderr(), "skipped {test}: {reason}").ok();
             return None;
         }
         let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("{test}-{}", process::id()));
