@@ -1,3 +1,133 @@
-//! The quic protocol.
+//! QUIC version 1 on quinn-proto. [`Client`] and [`Server`] run any handshake that quinn can; the protocol `quic`
+//! gives them TLS 1.3.
 
-pub const KINDS: &[crate::ProtocolKind] = &[];
+mod client;
+mod clock;
+mod config;
+mod connection;
+mod endpoint;
+pub mod keys;
+mod ledger;
+mod marks;
+mod qlog;
+mod server;
+mod settings;
+mod streams;
+mod tap;
+mod tls;
+mod waits;
+mod wire;
+
+pub use client::Client;
+use lab_base::Term;
+use lab_base::settings::{Problem, Settings};
+use quinn_proto::ConnectionError;
+pub use server::{Hello, HelloId, Server};
+pub use settings::Transport;
+pub use tls::cast;
+
+use crate::exchange::CLOSED_EARLY;
+use crate::tls13::{self, Credentials, Tls13Settings, failure};
+use crate::{Cast, Failure, Input, Protocol, ProtocolKind, Purpose, Stage};
+
+pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
+    term: Term::new("quic", "QUIC", "TLS 1.3 inside a transport of its own over UDP, which saves TCP's round trip."),
+    prefers: &[],
+    columns: &[],
+    failures: &[
+        &failure::UNTRUSTED_CHAIN,
+        &failure::BAD_CERTIFICATE,
+        &failure::BAD_SIGNATURE,
+        &failure::MESSAGE_TOO_LARGE,
+        &failure::PROTOCOL_ERROR,
+        &IDLE_TIMEOUT,
+        &CONNECTION_ERROR,
+        &CLOSED_EARLY,
+    ],
+    fields: || [Tls13Settings::default().fields(), Transport::default().fields()].concat(),
+    read: |values| {
+        Ok(Box::new(Quic {
+            tls: Tls13Settings::default().read(values)?,
+            transport: Transport::default().read(values)?,
+        }))
+    },
+}];
+
+pub const IDLE_TIMEOUT: Term =
+    Term::new("idle-timeout", "Idle time-out", "Nothing came from the peer within QUIC's idle time-out.");
+pub const CONNECTION_ERROR: Term = Term::new(
+    "connection-error",
+    "Connection error",
+    "One side refused, reset or closed the QUIC connection with an error.",
+);
+
+pub const PORT: u16 = 443;
+
+/// Each of a client's connections takes the next of the dynamic ports (RFC 6335, 6).
+const FIRST_CLIENT_PORT: u16 = 49_152;
+const FIRST_TIMER: u64 = 1 << 61;
+
+/// Whether a datagram or timer is for a [`Client`] or [`Server`], on a host that runs something else as well.
+pub fn owns(input: &Input<'_>) -> bool {
+    match *input {
+        Input::Datagram { port, .. } => port == PORT || port >= FIRST_CLIENT_PORT,
+        Input::Timer(token) => (FIRST_TIMER..2 * FIRST_TIMER).contains(&token),
+        _ => false,
+    }
+}
+
+/// What a [`Client`] and a [`Server`] need to know about the run and its handshake.
+#[derive(Clone, Copy)]
+pub struct Setup {
+    pub transport: Transport,
+    pub stage: Stage,
+    /// Names the handshake message at the front of these bytes; `None` while its header is incomplete.
+    pub describe: fn(&[u8]) -> Option<Message>,
+    /// The outcome for an error code and phrase, if the handshake raised it.
+    pub failure: fn(u64, &str) -> Option<Failure>,
+    /// How many messages of [`Purpose::Ticket`] follow each handshake.
+    pub tickets: u32,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Message {
+    pub term: Term,
+    pub purpose: Purpose,
+    /// With its header.
+    pub length: usize,
+}
+
+impl Setup {
+    fn datagram_size(&self) -> u16 {
+        self.transport.datagram_size.count().min(self.stage.datagram_size) as u16
+    }
+
+    fn failure_of(&self, error: &ConnectionError) -> Failure {
+        let known = match error {
+            ConnectionError::TransportError(error) => (self.failure)(error.code.into(), &error.reason),
+            ConnectionError::ConnectionClosed(close) => {
+                (self.failure)(close.error_code.into(), &String::from_utf8_lossy(&close.reason))
+            }
+            ConnectionError::ApplicationClosed(_) => Some((&CLOSED_EARLY).into()),
+            ConnectionError::TimedOut => Some((&IDLE_TIMEOUT).into()),
+            _ => None,
+        };
+        known.unwrap_or_else(|| Failure { kind: &CONNECTION_ERROR, detail: error.to_string() })
+    }
+}
+
+struct Quic {
+    tls: Tls13Settings,
+    transport: Transport,
+}
+
+impl Protocol for Quic {
+    fn check(&self, stage: &Stage) -> Result<(), Problem> {
+        self.tls.check_consistency()?;
+        self.transport.check(stage)
+    }
+
+    fn cast(&self, stage: &Stage) -> Cast {
+        cast(tls13::Setup::new(&self.tls, Credentials::issue(&self.tls, stage.seeds.seed)), self.transport, stage)
+    }
+}

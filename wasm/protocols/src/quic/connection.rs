@@ -1,0 +1,305 @@
+//! One connection: quinn's state, and the books that explain what it does.
+
+use bytes::Bytes;
+use lab_base::{Cause, ConnectionId, Span, Stall, Time};
+use quinn_proto::{ConnectionError, ConnectionEvent, Dir, StreamEvent, StreamId};
+
+use super::clock::{Clock, address};
+use super::ledger::{Ledger, Load};
+use super::marks::Contents;
+use super::qlog::Qlog;
+use super::streams::{self, Streams};
+use super::tap::{Observation, Tap};
+use super::waits::Waits;
+use super::wire::{Body, HANDSHAKE_DONE, Packet, PacketKind, Space};
+use super::{Message, Setup};
+use crate::exchange::{REQUEST, RESPONSE};
+use crate::{Io, Outgoing, Purpose, Report};
+
+/// How long a device that is done waits for a silent server before it closes regardless, about as Linux's TCP does.
+const LINGER: Span = Span::seconds(15 * 60);
+
+pub enum Event {
+    /// Early data that the server has refused is forgotten, and has to be sent again.
+    Secured {
+        early_data_refused: bool,
+    },
+    /// A whole request or response.
+    Message {
+        stream: StreamId,
+        length: usize,
+    },
+    Lost(ConnectionError),
+}
+
+/// What an endpoint gives each of its connections.
+pub struct Place {
+    pub setup: Setup,
+    pub clock: Clock,
+    pub tap: Tap,
+    pub port: u16,
+    pub timer: u64,
+    pub original_destination: quinn_proto::ConnectionId,
+    pub is_peer_validated: bool,
+}
+
+pub struct Connection {
+    pub quinn: quinn_proto::Connection,
+    /// When it began, and for which row of the results.
+    began: Cause,
+    place: Place,
+    streams: Streams,
+    ledger: Ledger,
+    waits: Waits,
+    contents: Contents,
+    qlog: Qlog,
+    /// The start of a message that follows the handshake.
+    after_handshake: Vec<u8>,
+    tickets: u32,
+    is_confirmed: bool,
+    /// Whether the last request found the peer's limit on streams reached.
+    wants_stream: bool,
+    /// Once this side is done, when it stops waiting for the peer.
+    leaves_by: Option<Time>,
+    packets_lost: u64,
+    timer: Option<(Time, Stall)>,
+}
+
+impl Connection {
+    pub fn new(quinn: quinn_proto::Connection, place: Place, io: &mut dyn Io) -> Self {
+        let side = quinn.side();
+        let mut connection = Self {
+            quinn,
+            began: io.cause(),
+            streams: Streams::default(),
+            ledger: Ledger::default(),
+            waits: Waits::new(place.is_peer_validated),
+            contents: Contents::new(if side.is_client() { REQUEST } else { RESPONSE }),
+            qlog: Qlog::new(place.original_destination, side),
+            place,
+            after_handshake: Vec::new(),
+            tickets: 0,
+            is_confirmed: false,
+            wants_stream: false,
+            leaves_by: None,
+            packets_lost: 0,
+            timer: None,
+        };
+        connection.observe(io.now(), io);
+        connection
+    }
+
+    pub fn row(&self) -> Option<ConnectionId> {
+        self.began.connection()
+    }
+
+    pub fn is_secured(&self) -> bool {
+        !self.quinn.is_handshaking() && !self.quinn.is_closed()
+    }
+
+    /// Whether this side has all that the handshake brings, tickets included.
+    pub fn is_settled(&self) -> bool {
+        self.is_secured() && self.tickets >= self.place.setup.tickets
+    }
+
+    /// Says whether a stream could be opened. Before the handshake's end that takes a ticket for early data.
+    pub fn request(&mut self, size: usize) -> bool {
+        let stream = self.quinn.streams().open(Dir::Bi);
+        self.wants_stream = stream.is_none() && self.is_secured();
+        stream.inspect(|&stream| self.streams.queue(stream, streams::REQUEST, size)).is_some()
+    }
+
+    pub fn respond(&mut self, stream: StreamId, size: usize) {
+        self.streams.queue(stream, streams::RESPONSE, size);
+    }
+
+    /// Closes the connection as soon as nothing would be lost by it.
+    pub fn leave(&mut self, now: Time) {
+        self.leaves_by = Some(now + LINGER);
+    }
+
+    pub fn receive(&mut self, datagram: ConnectionEvent, arrived: Time, io: &mut dyn Io) {
+        let peer = self.quinn.remote_address();
+        self.quinn.handle_event(datagram);
+        if self.quinn.remote_address() != peer {
+            self.waits.migrate();
+        }
+        self.observe(arrived, io);
+    }
+
+    pub fn wake(&mut self, io: &mut dyn Io) {
+        let now = io.now();
+        self.timer = None;
+        self.quinn.handle_timeout(self.place.clock.instant(now));
+        self.observe(now, io);
+    }
+
+    /// Books what quinn has just received, given up, or had from the handshake.
+    fn observe(&mut self, arrived: Time, io: &mut dyn Io) {
+        for observation in self.place.tap.take() {
+            match observation {
+                Observation::Received(packet) => self.received(&packet, arrived, io),
+                Observation::Retry(length) => {
+                    self.qlog.received_retry(length, io);
+                    self.ledger.start_again();
+                    self.waits.repeat_hello(Stall::Retry, self.began);
+                }
+                Observation::Written(space, bytes) => self.written(space, &bytes, io),
+                Observation::ReadAfterHandshake(bytes) => self.read_after_handshake(&bytes),
+                Observation::LocalParameters(parameters) => self.qlog.parameters("local", &parameters, io),
+                Observation::Sent(_) => {}
+            }
+        }
+        let total = self.quinn.stats().path.lost_packets;
+        let count = total - std::mem::replace(&mut self.packets_lost, total);
+        for (kind, number) in self.ledger.lose(count as usize) {
+            self.qlog.lost(kind, number, io);
+        }
+    }
+
+    fn received(&mut self, packet: &Packet, arrived: Time, io: &mut dyn Io) {
+        self.qlog.received(packet, io);
+        self.waits.receive(packet, arrived);
+        self.leaves_by = self.leaves_by.map(|_| arrived + LINGER);
+        for frame in &packet.frames {
+            if let Body::Ack { ranges, .. } = &frame.body {
+                ranges.iter().for_each(|numbers| self.ledger.acknowledge(packet.kind.space(), numbers));
+            }
+        }
+        self.retire_spaces(packet, self.quinn.side().is_server());
+    }
+
+    /// RFC 9001, 4.9
+    fn retire_spaces(&mut self, packet: &Packet, is_from_client: bool) {
+        if is_from_client && packet.kind == PacketKind::Handshake {
+            self.ledger.discard(Space::Initial);
+        }
+        if packet.has(HANDSHAKE_DONE) {
+            self.ledger.discard(Space::Handshake);
+            self.is_confirmed = true;
+        }
+    }
+
+    fn written(&mut self, space: Space, mut bytes: &[u8], io: &mut dyn Io) {
+        self.ledger.write_crypto(bytes.len());
+        while let Some(message) = self.first_message(bytes) {
+            bytes = &bytes[message.length..];
+            if message.purpose != Purpose::Ticket {
+                io.report(Report::HandshakeBytes(message.length));
+            }
+            if self.contents.add(space, message) && space == Space::Initial && self.quinn.side().is_client() {
+                self.waits.repeat_hello(Stall::HelloRetry, self.began);
+            }
+        }
+    }
+
+    fn read_after_handshake(&mut self, bytes: &[u8]) {
+        self.after_handshake.extend(bytes);
+        while let Some(message) = self.first_message(&self.after_handshake) {
+            self.after_handshake.drain(..message.length);
+            self.tickets += u32::from(message.purpose == Purpose::Ticket);
+        }
+    }
+
+    fn first_message(&self, bytes: &[u8]) -> Option<Message> {
+        (self.place.setup.describe)(bytes).filter(|message| (1..=bytes.len()).contains(&message.length))
+    }
+
+    pub fn poll(&mut self, io: &mut dyn Io) -> Vec<Event> {
+        let mut events = Vec::new();
+        while let Some(event) = self.quinn.poll() {
+            match event {
+                quinn_proto::Event::Connected => events.push(self.secure(io)),
+                quinn_proto::Event::Stream(StreamEvent::Opened { dir }) => {
+                    while let Some(stream) = self.quinn.streams().accept(dir) {
+                        events.extend(self.read(stream));
+                    }
+                }
+                quinn_proto::Event::Stream(StreamEvent::Readable { id }) => events.extend(self.read(id)),
+                quinn_proto::Event::ConnectionLost { reason } => {
+                    let is_ours = matches!(reason, ConnectionError::TransportError(_) | ConnectionError::TimedOut);
+                    self.qlog.closed(if is_ours { "local" } else { "remote" }, &reason.to_string(), io);
+                    if !is_ours {
+                        // RFC 9000, 10.2.2 allows an answer, which would only wake the peer's radio.
+                        lab_crypto::context::unmetered(|| {
+                            self.quinn.poll_transmit(self.place.clock.instant(io.now()), 1, &mut Vec::new())
+                        });
+                        self.place.tap.take();
+                    }
+                    events.push(Event::Lost(reason));
+                }
+                _ => {}
+            }
+        }
+        events
+    }
+
+    fn secure(&mut self, io: &mut dyn Io) -> Event {
+        io.report(Report::Secured);
+        if let Ok(Some(parameters)) = self.quinn.crypto_session().transport_parameters() {
+            self.qlog.parameters("remote", &parameters, io);
+        }
+        let early_data_refused = self.quinn.side().is_client() && self.quinn.has_0rtt() && !self.quinn.accepted_0rtt();
+        if early_data_refused {
+            self.ledger.forget_streams();
+            self.streams = Streams::default();
+        }
+        Event::Secured { early_data_refused }
+    }
+
+    fn read(&mut self, stream: StreamId) -> Option<Event> {
+        self.streams.read(&mut self.quinn, stream).map(|length| Event::Message { stream, length })
+    }
+
+    /// Sends all that quinn will, and sets its timer.
+    pub fn flush(&mut self, io: &mut dyn Io) {
+        self.ledger.write_stream(self.streams.write(&mut self.quinn));
+        let is_over = self.is_settled() && self.is_confirmed && self.quinn.streams().send_streams() == 0;
+        if self.leaves_by.take_if(|latest| is_over || *latest <= io.now()).is_some() {
+            self.quinn.close(self.place.clock.instant(io.now()), 0u32.into(), Bytes::new());
+            self.qlog.closed("local", "done", io);
+        }
+        let mut is_explained = false;
+        while let Some((to, datagram, load)) = self.next_datagram(io) {
+            is_explained = is_explained || self.waits.explain(&load, io);
+            io.send_datagram(self.place.port, address(to), datagram);
+        }
+        self.waits.rest(&self.ledger, self.wants_stream || self.streams.has_unwritten(), &io.cause());
+        let path = self.quinn.stats().path;
+        self.qlog.metrics(&path, self.ledger.in_flight(), io);
+        self.set_timer(self.ledger.in_flight() as u64 + u64::from(path.current_mtu) < path.cwnd, io);
+    }
+
+    fn next_datagram(&mut self, io: &mut dyn Io) -> Option<(std::net::SocketAddr, Outgoing, Load)> {
+        let mut bytes = Vec::new();
+        let transmit = self.quinn.poll_transmit(self.place.clock.instant(io.now()), 1, &mut bytes)?;
+        let packets = self.place.tap.take_sent();
+        let (now, mut load) = (io.cause(), Load::default());
+        for packet in &packets {
+            self.qlog.sent(packet, io);
+            // A challenge to the peer's former address is outside congestion control and the budget.
+            if transmit.destination == self.quinn.remote_address() {
+                self.ledger.send(packet, &now, &mut load);
+                self.waits.send(packet);
+            }
+            self.retire_spaces(packet, self.quinn.side().is_client());
+        }
+        let marks = if io.tracing() { self.contents.mark(&packets) } else { Vec::new() };
+        Some((transmit.destination, Outgoing { bytes, marks, retransmission: load.repeated > load.fresh }, load))
+    }
+
+    fn set_timer(&mut self, has_window: bool, io: &mut dyn Io) {
+        // A closed connection only waits to be forgotten, which the endpoint sees to without waking the host.
+        let deadlines = [self.quinn.poll_timeout().map(|deadline| self.place.clock.time(deadline)), self.leaves_by];
+        let timer = (deadlines.into_iter().flatten().min().filter(|_| !self.quinn.is_closed()))
+            .map(|at| (at, self.waits.timer(at, &self.ledger, has_window, self.quinn.is_handshaking())));
+        if std::mem::replace(&mut self.timer, timer) == timer {
+            return;
+        }
+        match timer {
+            // quinn's pacer rounds a short wait down to none, so time has to move on regardless.
+            Some((at, stall)) => io.set_timer(self.place.timer, at.max(io.now() + Span::micros(1)), stall),
+            None => io.cancel_timer(self.place.timer),
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! What a client and a server share: routing datagrams and timers to connections, and forgetting closed ones.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use lab_base::Random;
+use lab_crypto::context;
+use quinn_proto::{ConnectionHandle, ConnectionId, DatagramEvent, EndpointEvent, Incoming, ServerConfig, Transmit};
+
+use super::clock::{Clock, address, socket_address};
+use super::connection::{Connection, Place};
+use super::marks::{Contents, mark_stateless};
+use super::tap::Tap;
+use super::{FIRST_TIMER, Setup, config};
+use crate::exchange::RESPONSE;
+use crate::{Address, Input, Io, Outgoing};
+
+/// Each connection's timer follows the client's pause.
+const FIRST_CONNECTION_TIMER: u64 = FIRST_TIMER + 1;
+
+pub struct Endpoint {
+    pub quinn: quinn_proto::Endpoint,
+    pub setup: Setup,
+    pub clock: Clock,
+    pub tap: Tap,
+    connections: BTreeMap<ConnectionHandle, Connection>,
+    /// Kept for three probe time-outs, so that late packets are not taken for new ones (RFC 9000, 10.2).
+    closed: BTreeSet<ConnectionHandle>,
+}
+
+/// What an input has come to.
+pub enum Arrival {
+    /// This connection has taken it, and is to be polled and flushed.
+    Taken(ConnectionHandle),
+    Hello(Box<Incoming>),
+}
+
+impl Endpoint {
+    pub fn new(setup: &Setup, tap: Tap, server: Option<ServerConfig>, random: &mut Random) -> Self {
+        let config = Arc::new(config::endpoint(setup, random));
+        Self {
+            quinn: quinn_proto::Endpoint::new(config, server.map(Arc::new), false, None),
+            setup: *setup,
+            clock: Clock::new(),
+            tap,
+            connections: BTreeMap::new(),
+            closed: BTreeSet::new(),
+        }
+    }
+
+    pub fn add(
+        &mut self,
+        (handle, quinn): (ConnectionHandle, quinn_proto::Connection),
+        port: u16,
+        original_destination: ConnectionId,
+        is_peer_validated: bool,
+        io: &mut dyn Io,
+    ) -> ConnectionHandle {
+        let (setup, clock, tap) = (self.setup, self.clock, self.tap.clone());
+        let place = Place { setup, clock, tap, port, timer: timer(handle), original_destination, is_peer_validated };
+        self.connections.insert(handle, Connection::new(quinn, place, io));
+        handle
+    }
+
+    pub fn connection(&mut self, handle: ConnectionHandle) -> &mut Connection {
+        self.connections.get_mut(&handle).expect("quinn's endpoint and ours have the same connections")
+    }
+
+    pub fn has_open_connection(&self) -> bool {
+        self.connections.len() > self.closed.len()
+    }
+
+    pub fn handle(&mut self, input: Input<'_>, io: &mut dyn Io) -> Option<Arrival> {
+        context::set_now(io.now());
+        self.forget_drained(io);
+        match input {
+            Input::Datagram { from, port, bytes } => self.receive(from, port, bytes, io),
+            Input::Timer(token) => {
+                let handle = ConnectionHandle(token.checked_sub(FIRST_CONNECTION_TIMER)?.try_into().ok()?);
+                self.connections.get_mut(&handle)?.wake(io);
+                Some(Arrival::Taken(handle))
+            }
+            Input::Abandon => {
+                let row = io.cause().connection();
+                let abandoned = self.connections.iter().filter(|(_, connection)| connection.row() == row);
+                for handle in abandoned.map(|(&handle, _)| handle).collect::<Vec<_>>() {
+                    io.cancel_timer(timer(handle));
+                    self.forget(handle);
+                }
+                None
+            }
+            _ => None,
+        }
+    }
+
+    fn receive(&mut self, from: Address, port: u16, bytes: &[u8], io: &mut dyn Io) -> Option<Arrival> {
+        let (now, mut reply) = (io.now(), Vec::new());
+        match self.quinn.handle(self.clock.instant(now), socket_address(from), None, None, bytes.into(), &mut reply)? {
+            DatagramEvent::ConnectionEvent(handle, datagram) => {
+                self.connection(handle).receive(datagram, now, io);
+                Some(Arrival::Taken(handle))
+            }
+            DatagramEvent::NewConnection(incoming) => Some(Arrival::Hello(Box::new(incoming))),
+            DatagramEvent::Response(transmit) => {
+                self.reply(port, &transmit, reply, io);
+                None
+            }
+        }
+    }
+
+    /// Sends a datagram that belongs to no connection.
+    pub fn reply(&self, port: u16, transmit: &Transmit, bytes: Vec<u8>, io: &mut dyn Io) {
+        let marks = match &self.tap.take_sent()[..] {
+            _ if !io.tracing() => Vec::new(),
+            [] => mark_stateless(&bytes),
+            packets => Contents::new(RESPONSE).mark(packets),
+        };
+        io.send_datagram(port, address(transmit.destination), Outgoing { bytes, marks, retransmission: false });
+    }
+
+    pub fn flush(&mut self, handle: ConnectionHandle, io: &mut dyn Io) {
+        while let Some(event) = self.connection(handle).quinn.poll_endpoint_events() {
+            // `forget` tells the endpoint of the end.
+            if !event.is_drained()
+                && let Some(answer) = self.quinn.handle_event(handle, event)
+            {
+                self.connection(handle).quinn.handle_event(answer);
+            }
+        }
+        self.connection(handle).flush(io);
+        if self.connection(handle).quinn.is_closed() {
+            self.closed.insert(handle);
+        }
+    }
+
+    fn forget_drained(&mut self, io: &dyn Io) {
+        let now = self.clock.instant(io.now());
+        let mut is_drained = |handle: &ConnectionHandle| {
+            self.connections.get_mut(handle).is_some_and(|connection| {
+                connection.quinn.handle_timeout(now);
+                connection.quinn.is_drained()
+            })
+        };
+        for handle in self.closed.iter().copied().filter(&mut is_drained).collect::<Vec<_>>() {
+            self.forget(handle);
+        }
+    }
+
+    fn forget(&mut self, handle: ConnectionHandle) {
+        self.connections.remove(&handle);
+        self.closed.remove(&handle);
+        self.quinn.handle_event(handle, EndpointEvent::drained());
+    }
+}
+
+fn timer(handle: ConnectionHandle) -> u64 {
+    FIRST_CONNECTION_TIMER + handle.0 as u64
+}

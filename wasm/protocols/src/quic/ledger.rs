@@ -1,0 +1,150 @@
+//! What a connection has written, sent and had acknowledged.
+
+use std::collections::BTreeMap;
+use std::ops::{Range, RangeInclusive};
+
+use lab_base::Cause;
+
+use super::wire::{Body, Flow, Packet, PacketKind, Space};
+
+/// A stream's end counts as one more byte of it, since it too can wait or be lost.
+#[derive(Default)]
+pub struct Ledger {
+    unacknowledged: BTreeMap<(Space, u64), Sent>,
+    largest_acknowledged: [u64; 3],
+    /// How far each flow has been sent.
+    sent_to: BTreeMap<Flow, u64>,
+    /// Written and never sent.
+    unsent_crypto: u64,
+    unsent_streams: u64,
+    /// The size of the packets that await an acknowledgement.
+    in_flight: usize,
+}
+
+struct Sent {
+    kind: PacketKind,
+    /// What it adds to `in_flight`.
+    size: usize,
+    pieces: Vec<(Flow, Range<u64>)>,
+    /// When its data first left.
+    first_sent: Cause,
+    is_lost: bool,
+}
+
+/// What the packets of one datagram carry.
+#[derive(Default)]
+pub struct Load {
+    pub fresh: u64,
+    pub repeated: u64,
+    /// When the repeated data first left.
+    pub first_sent: Option<Cause>,
+}
+
+impl Ledger {
+    pub fn write_crypto(&mut self, length: usize) {
+        self.unsent_crypto += length as u64;
+    }
+
+    pub fn write_stream(&mut self, length: usize) {
+        self.unsent_streams += length as u64;
+    }
+
+    pub fn has_unsent(&self) -> bool {
+        self.unsent_crypto + self.unsent_streams > 0
+    }
+
+    pub fn in_flight(&self) -> usize {
+        self.in_flight
+    }
+
+    pub fn send(&mut self, packet: &Packet, now: &Cause, load: &mut Load) {
+        let mut pieces = Vec::new();
+        let mut first_sent = None;
+        for frame in &packet.frames {
+            let Body::Data { flow, offset, length, fin } = frame.body else { continue };
+            let end = offset + length as u64 + u64::from(fin);
+            let sent_to = self.sent_to.entry(flow).or_default();
+            let fresh = end.saturating_sub(*sent_to);
+            *sent_to += fresh;
+            let unsent = if let Flow::Crypto(_) = flow { &mut self.unsent_crypto } else { &mut self.unsent_streams };
+            *unsent = unsent.saturating_sub(fresh);
+            load.fresh += fresh;
+            if end - fresh > offset {
+                load.repeated += end - fresh - offset;
+                first_sent = first_sent.or(self.repeat(flow, offset..end));
+            }
+            pieces.push((flow, offset..end));
+        }
+        load.first_sent = load.first_sent.or(first_sent);
+        let size = if packet.is_ack_eliciting() { packet.length } else { 0 };
+        self.in_flight += size;
+        let sent = Sent { kind: packet.kind, size, pieces, first_sent: first_sent.unwrap_or(*now), is_lost: false };
+        self.unacknowledged.insert((packet.kind.space(), packet.number), sent);
+    }
+
+    /// When these bytes first left. A lost packet is forgotten once all of it has been repeated.
+    fn repeat(&mut self, flow: Flow, bytes: Range<u64>) -> Option<Cause> {
+        let overlaps =
+            |piece: &(Flow, Range<u64>)| piece.0 == flow && piece.1.start < bytes.end && bytes.start < piece.1.end;
+        let (&key, sent) = self.unacknowledged.iter_mut().find(|(_, sent)| sent.pieces.iter().any(overlaps))?;
+        let first_sent = sent.first_sent;
+        sent.pieces.retain(|piece| !overlaps(piece) || piece.1.end > bytes.end);
+        if sent.is_lost && sent.pieces.is_empty() {
+            self.unacknowledged.remove(&key);
+        }
+        Some(first_sent)
+    }
+
+    pub fn acknowledge(&mut self, space: Space, numbers: &RangeInclusive<u64>) {
+        let largest = &mut self.largest_acknowledged[space as usize];
+        *largest = (*largest).max(*numbers.end());
+        self.forget(space, numbers);
+    }
+
+    /// The keys of this space are gone, and with them its packets (RFC 9002, 6.4).
+    pub fn discard(&mut self, space: Space) {
+        self.forget(space, &(0..=u64::MAX));
+    }
+
+    fn forget(&mut self, space: Space, numbers: &RangeInclusive<u64>) {
+        let keys = (space, *numbers.start())..=(space, *numbers.end());
+        self.in_flight -= self.unacknowledged.extract_if(keys, |_, _| true).map(|(_, sent)| sent.size).sum::<usize>();
+    }
+
+    /// quinn says only how many packets it has given up. They are the oldest of those that an acknowledged one has
+    /// overtaken (RFC 9002, 6.1).
+    pub fn lose(&mut self, count: usize) -> Vec<(PacketKind, u64)> {
+        let overtaken = self
+            .unacknowledged
+            .iter_mut()
+            .filter(|((space, number), sent)| !sent.is_lost && *number < self.largest_acknowledged[*space as usize]);
+        let mut lost = Vec::new();
+        for (&(_, number), sent) in overtaken.take(count) {
+            sent.is_lost = true;
+            self.in_flight -= std::mem::take(&mut sent.size);
+            lost.push((sent.kind, number));
+        }
+        for &(kind, number) in &lost {
+            if self.unacknowledged[&(kind.space(), number)].pieces.is_empty() {
+                self.unacknowledged.remove(&(kind.space(), number));
+            }
+        }
+        lost
+    }
+
+    /// After a Retry everything is sent as if for the first time.
+    pub fn start_again(&mut self) {
+        let (mut unsent_crypto, mut unsent_streams) = (self.unsent_crypto, self.unsent_streams);
+        for (flow, sent) in &self.sent_to {
+            *if let Flow::Crypto(_) = flow { &mut unsent_crypto } else { &mut unsent_streams } += sent;
+        }
+        *self = Self { unsent_crypto, unsent_streams, ..Self::default() };
+    }
+
+    /// The server has refused early data, and the streams begin anew.
+    pub fn forget_streams(&mut self) {
+        self.discard(Space::Data);
+        self.sent_to.retain(|flow, _| matches!(flow, Flow::Crypto(_)));
+        self.unsent_streams = 0;
+    }
+}

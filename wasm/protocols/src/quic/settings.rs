@@ -1,0 +1,46 @@
+//! What can be set about QUIC itself, whatever its handshake is.
+
+use lab_base::settings::{Bytes, Problem, field};
+use lab_base::{Basis, Span, settings};
+
+use crate::Stage;
+
+/// RFC 9000, 14
+const SMALLEST_DATAGRAM: usize = 1200;
+
+settings! {
+    #[derive(Copy)]
+    pub struct Transport {
+        /// The server answers a first hello with a Retry packet, to make the device prove its address. That costs a
+        /// round trip and lifts the amplification limit.
+        pub retry: bool = false => field("retry", "Retry");
+        /// The server hands out a token that proves the device's address next time, so that later connections meet
+        /// neither Retry nor the amplification limit.
+        pub address_tokens: bool = false => field("addressTokens", "Address tokens").advanced();
+        /// The round trip that each side assumes until it has measured one. The first probe time-out is three times this.
+        pub initial_rtt: Span = Span::millis(333) =>
+            field("initialRtt", "Initial round trip").range(0.001, 3600.0).advanced().source(Basis::Published, "RFC 9002, 6.2.2");
+        /// A connection ends after this long without a packet, but never within three probe time-outs. If not given,
+        /// it stays open.
+        pub idle_timeout: Option<Span> = None => field("idleTimeout", "Idle time-out").range(0.001, 1e8).advanced();
+        /// The congestion window at the start, in datagrams.
+        pub initial_window: u32 = 10 =>
+            field("initialWindow", "Initial window").range(2.0, 1000.0).advanced().source(Basis::Published, "RFC 9002, 7.2");
+        /// The UDP payload of a full datagram, as far as the link allows. Hellos are padded to it.
+        pub datagram_size: Bytes = Bytes(SMALLEST_DATAGRAM as u32) =>
+            field("datagramSize", "Datagram size").range(SMALLEST_DATAGRAM as f64, 9000.0).advanced().source(Basis::Published, "RFC 9000, 14");
+    }
+}
+
+impl Transport {
+    pub fn check(&self, stage: &Stage) -> Result<(), Problem> {
+        let size = stage.datagram_size;
+        if size < SMALLEST_DATAGRAM {
+            let message = format!(
+                "QUIC needs datagrams of {SMALLEST_DATAGRAM} B, and this link carries {size} B. Raise the MTU to 1280 B."
+            );
+            return Err(Problem::new("link.mtu", message));
+        }
+        Ok(())
+    }
+}
