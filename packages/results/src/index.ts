@@ -1,6 +1,6 @@
 export { type ResultCsv, resultCsv, type SummaryCsv, summaryCsv } from './csv.ts';
 export { cellFormat, DIALECTS, type Dialect, LINE_END } from './dialect.ts';
-export { FAULT_OUTCOME, type ResultRecord, type Row, recordsOf, rowsOf } from './rows.ts';
+export { FAULT_OUTCOME, outcomesOf, type ResultRecord, type Row, recordsOf, rowsOf } from './rows.ts';
 export { Selection } from './selection.ts';
 export { describe, percentile, type Statistics } from './statistics.ts';
 export { ALIKE_NOTE, type PointSummary, Summariser, sameRows } from './summary.ts';

@@ -47,3 +47,8 @@ export function recordsOf(scenario: Scenario, run: RunResult): ResultRecord[] {
     return record;
   });
 }
+
+export function* outcomesOf(run: RunResult): Generator<string> {
+  if (run.fault) yield FAULT_OUTCOME;
+  for (let offset = 0; offset < run.rows.length; offset += LEADING_CELLS + run.columns.length) yield outcomeAt(run, offset);
+}

@@ -1,0 +1,60 @@
+import { papers } from '@handshake-lab/papers';
+import { catalogue, type Field, findSection, findTerm, formatValue, type Section, type Term } from '@handshake-lab/scenario';
+import { type Command, didYouMean } from '../command.ts';
+import { InputError } from '../errors.ts';
+import { print } from '../output.ts';
+import { table } from '../terminal.ts';
+
+export const list: Command = {
+  name: 'list',
+  operands: '[NAME]',
+  help: 'prints the protocols, algorithms, links and devices, or the settings of one',
+  options: {},
+  run: ({ operands: [name] }) => print(name === undefined ? overview() : details(name)),
+};
+
+function choicesOf(key: string): Term[] {
+  const fields = findSection('protocol')?.variants.flatMap((variant) => variant.fields) ?? [];
+  const choices = fields.flatMap((field) => (field.key === key && field.kind === 'choice' ? field.choices : []));
+  return [...new Map(choices.map((choice) => [choice.id, choice])).values()];
+}
+
+function overview(): string {
+  const variants = (id: string) => findSection(id)?.variants ?? [];
+  const groups: [string, Pick<Term, 'id' | 'label'>[]][] = [
+    ['Protocols (protocol.type)', variants('protocol')],
+    ['Key exchanges (protocol.keyExchange)', choicesOf('keyExchange')],
+    ['Signatures (protocol.signature)', choicesOf('signature')],
+    ['Links (link.profile)', variants('link')],
+    ['Devices (device, server)', variants('device')],
+    ['Radios (radio)', variants('radio')],
+    ['TCP stacks (tcp.profile)', variants('tcp')],
+    ['Papers (reproduce)', papers.map(({ id, title }) => ({ id, label: title }))],
+  ];
+  const text = groups.map(([heading, terms]) => `${heading}\n${table(terms.map(({ id, label }) => [id, label]))}\n`);
+  return `${text.join('')}"handshake-lab list NAME" shows the settings of one, such as tls13, nb-iot or traffic.\n`;
+}
+
+function details(name: string): string {
+  const sections = catalogue.sections.filter(({ id }) => id);
+  const found = sections.flatMap((section) => {
+    const term = findTerm([section, ...section.variants], name);
+    if (!term) return [];
+    const fields = term === section ? section.fields : [...term.fields, ...section.fields];
+    const variants = term === section ? table(section.variants.map(({ id, help }) => [id, help])) : '';
+    return `${section.id}: ${term.label}\n${term.help}\n\n${variants && `${variants}\n`}${fields.map((field) => describe(section, field)).join('')}`;
+  });
+  if (found.length > 0) return found.join('\n');
+  const names = new Set(sections.flatMap((section) => [section, ...section.variants]).map(({ id }) => id));
+  throw new InputError(`Nothing with settings is called "${name}". ${didYouMean(name, [...names])}`);
+}
+
+function describe(section: Section, field: Field): string {
+  const lines = [
+    field.help,
+    field.kind === 'choice' && `One of: ${field.choices.map(({ id }) => id).join(', ')}.`,
+    field.provenance && `The default is ${field.provenance.basis}: ${field.provenance.source}`,
+  ];
+  const body = lines.flatMap((line) => (line ? `      ${line}\n` : []));
+  return `  ${section.id}.${field.key}: ${formatValue(field, field.default)}\n${body.join('')}`;
+}

@@ -1,0 +1,48 @@
+import { readFile } from 'node:fs/promises';
+import { createNodePool } from '@handshake-lab/engine/node';
+import { type Comparison, comparisonCsv, type Paper, papers, relativeError, reproduce as compare } from '@handshake-lab/papers';
+import { type Command, DIALECT, didYouMean, OUT, WORKERS } from '../command.ts';
+import { InputError } from '../errors.ts';
+import { Output, print } from '../output.ts';
+import { BUNDLE, SCENARIOS } from '../places.ts';
+import { clearProgress, progressMeter, table } from '../terminal.ts';
+
+export const reproduce: Command = {
+  name: 'reproduce',
+  operands: '[PAPER]',
+  help: 'sets published figures beside simulated ones, for one paper or all',
+  options: { out: OUT, workers: WORKERS, 'csv-dialect': DIALECT },
+  async run(given) {
+    const [id] = given.operands;
+    const chosen = papers.filter((paper) => id === undefined || paper.id === id.toLowerCase());
+    if (id && chosen.length === 0) throw new InputError(`Unknown paper "${id}". ${didYouMean(id, papers.map((paper) => paper.id))}`);
+    const [out, dialect] = [given.text('out'), given.dialect()];
+    const pool = createNodePool(BUNDLE, given.workers());
+    const csv = out === undefined ? undefined : new Output(out);
+    const load = (path: string) => readFile(new URL(path, SCENARIOS), 'utf8');
+    const comparisons: [Paper, Comparison][] = [];
+    try {
+      for (const paper of chosen) {
+        const comparison = await compare(paper, { pool, load, onProgress: progressMeter(paper.id) });
+        comparisons.push([paper, comparison]);
+        clearProgress();
+        if (out !== '-') await print(describe(paper, comparison));
+      }
+    } finally {
+      pool.close();
+    }
+    csv?.add(comparisonCsv(comparisons, dialect));
+    await csv?.finish();
+  },
+};
+
+function describe({ id, title, citation }: Paper, { quantities, findings }: Comparison): string {
+  const figure = (value: number | null) => (value === null || !Number.isFinite(value) ? '–' : `${Number(value.toPrecision(5))}`);
+  const rows = quantities.map((row) => {
+    const error = relativeError(row);
+    const percent = error === null ? '' : `${error > 0 ? '+' : ''}${(error * 100).toFixed(1)}%`;
+    return [row.quantity, row.unit, figure(row.published), figure(row.simulated), percent, row.kind];
+  });
+  const figures = table([['Quantity', 'Unit', 'Published', 'Simulated', 'Error', 'Kind'], ...rows], [2, 3, 4]);
+  return `${id}: ${title}\n${citation}\n\n${figures}\n${findings.map((finding) => `${finding}\n\n`).join('')}`;
+}

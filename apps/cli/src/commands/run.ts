@@ -1,0 +1,108 @@
+import { pcapng, qlog } from '@handshake-lab/capture';
+import type { Pool, RunResult, Shard } from '@handshake-lab/engine';
+import { createNodePool } from '@handshake-lab/engine/node';
+import { cellFormat, type Dialect, resultCsv, Summariser, summaryCsv } from '@handshake-lab/results';
+import { countPoints, countRuns, type Scenario } from '@handshake-lab/scenario';
+import { type Command, DIALECT, type Given, OUT, WORKERS } from '../command.ts';
+import { InputError } from '../errors.ts';
+import { loadScenario, naming, OVERRIDE_OPTIONS } from '../input.ts';
+import { checkDistinct, Output } from '../output.ts';
+import { BUNDLE } from '../places.ts';
+import { Report } from '../report.ts';
+import { appendCell, fingerprint, formatLabel, parseShard, unitCell } from '../shard.ts';
+import { progressMeter, tell } from '../terminal.ts';
+
+interface Layout {
+  header: string;
+  eachLine(run: RunResult): Iterable<string>;
+}
+
+export const run: Command = {
+  name: 'run',
+  operands: 'FILE',
+  help: 'runs a scenario and writes a CSV row for each connection',
+  options: {
+    out: OUT,
+    ...OVERRIDE_OPTIONS,
+    workers: WORKERS,
+    summary: { help: 'one row for each sweep point, with means, spreads and failures' },
+    'csv-dialect': DIALECT,
+    shard: { value: 'I/N', help: 'run share I of N, for "merge" to join' },
+    pcap: { value: 'FILE', help: "the first run's packets as pcapng, with the keys embedded" },
+    qlog: { value: 'FILE', help: "the first run's QUIC events as qlog" },
+  },
+  async run(given) {
+    const [file = ''] = given.operands;
+    const pool = createNodePool(BUNDLE, given.workers());
+    try {
+      pool.warm();
+      await naming(file, runFile(file, given, pool));
+    } finally {
+      pool.close();
+    }
+  },
+};
+
+async function runFile(file: string, given: Given, pool: Pool): Promise<void> {
+  const [dialect, summary, share] = [given.dialect(), given.flag('summary'), given.text('shard')];
+  const shard = share === undefined ? undefined : parseShard(share, summary ? 'point' : 'run');
+  const scenario = await loadScenario(file, given);
+  const names = ['out', 'pcap', 'qlog'].map((option) => given.text(option));
+  if (names.slice(1).includes('-')) throw new InputError('--pcap and --qlog each need a file.');
+  checkDistinct([file, ...given.options.filter(({ name }) => name === 'profile').map(({ value }) => value)], names);
+  const csv = new Output(names[0]);
+  const [pcapFile, qlogFile] = names.slice(1).map((name) => (name === undefined ? undefined : new Output(name)));
+  if (pcapFile || qlogFile) await capture(scenario, pool, pcapFile, qlogFile);
+
+  const whole = summary ? summaryLayout(scenario, dialect) : resultCsv(scenario, dialect);
+  const layout = shard ? shardLayout(whole, scenario, shard, dialect) : whole;
+  const report = new Report(scenario, file);
+  // Rows that go to the terminal would tear a redrawn line.
+  const redraw = process.stderr.isTTY && (names[0] !== undefined || !process.stdout.isTTY);
+  csv.add(layout.header);
+  for await (const result of pool.sweep(scenario, { shard, onProgress: progressMeter('Running', redraw) })) {
+    report.add(result);
+    for (const line of layout.eachLine(result)) if (csv.add(line)) await csv.flush();
+    if (csv.overdue) await csv.flush();
+  }
+  for (const output of [csv, pcapFile, qlogFile]) await output?.finish();
+  report.finish();
+  if (report.faults > 0) process.exitCode = 1;
+}
+
+async function capture(scenario: Scenario, pool: Pool, pcapFile?: Output, qlogFile?: Output): Promise<void> {
+  const { run: first, trace } = await pool.trace(scenario);
+  const events = qlogFile && qlog(trace, scenario.name);
+  if (events === null) throw new InputError('--qlog needs a protocol over QUIC in the first run.');
+  if (events) await qlogFile?.write(events);
+  await pcapFile?.write(pcapng(trace));
+  if (trace.truncated) tell('Warning: the trace reached its limit, so the capture ends before the run did.');
+  if (pcapFile && first.point.values.crypto === 'sized') {
+    tell('Warning: with "crypto: sized" nothing in the capture can be decrypted. Add --set crypto=real.');
+  }
+}
+
+function summaryLayout(scenario: Scenario, dialect: Dialect): Layout {
+  const { header, line } = summaryCsv(scenario, dialect);
+  const summariser = new Summariser(scenario);
+  return {
+    header,
+    eachLine(result) {
+      const summary = summariser.add(result);
+      return summary ? [line(summary)] : [];
+    },
+  };
+}
+
+function shardLayout(whole: Layout, scenario: Scenario, shard: Shard, dialect: Dialect): Layout {
+  const { separator } = cellFormat(dialect);
+  const units = shard.by === 'point' ? countPoints(scenario) : countRuns(scenario);
+  return {
+    header: appendCell(whole.header, separator, formatLabel({ ...shard, units, fingerprint: fingerprint(scenario) })),
+    *eachLine(result) {
+      const unit = shard.by === 'point' ? result.point.index : result.point.index * scenario.repeat + result.repeat;
+      const lines = [...whole.eachLine(result)];
+      for (const [index, line] of lines.entries()) yield appendCell(line, separator, unitCell(unit, index === lines.length - 1));
+    },
+  };
+}

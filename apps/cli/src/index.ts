@@ -1,0 +1,66 @@
+// What scripts import from the package.
+
+import { createNodePool } from '@handshake-lab/engine/node';
+import { EngineFault } from '@handshake-lab/engine';
+import { recordsOf } from '@handshake-lab/results';
+import { requireScenario } from '@handshake-lab/scenario';
+import type { Figures, Outcome, Scenario } from '../generated/types.ts';
+import { BUNDLE } from './places.ts';
+
+export type { Figures, Outcome, Scenario };
+
+/** One connection, with the columns of the result file. `null` is an empty cell. */
+export interface Row extends Figures {
+  scenario: string;
+  engine_version: string;
+  seed: number;
+  repeat: number;
+  client: number;
+  connection: number;
+  protocol_type: string;
+  link_profile: string;
+  crypto_mode: string;
+  outcome: Outcome;
+  /** A swept setting, by its path. */
+  [column: string]: unknown;
+}
+
+export interface Options {
+  /** By default, one for each core. */
+  workers?: number;
+  signal?: AbortSignal;
+  /** From 0 to 1. */
+  onProgress?: (fraction: number) => void;
+  /** Gets what the engine finds doubtful, once for each message. */
+  onWarning?: (warning: { path: string; message: string }) => void;
+}
+
+/**
+ * Runs a scenario, given as an object or as YAML, and yields its rows in order.
+ * A wrong setting throws an error named `ScenarioError`.
+ */
+export async function* simulateRows(scenario: Scenario | string, options: Options = {}): AsyncGenerator<Row> {
+  const { workers, signal, onProgress, onWarning } = options;
+  const read = requireScenario(typeof scenario === 'string' ? scenario : JSON.stringify(scenario));
+  const pool = createNodePool(BUNDLE, workers);
+  const warned = new Set<string>();
+  try {
+    for await (const run of pool.sweep(read, { signal, onProgress })) {
+      if (run.fault) throw new EngineFault(run.fault, read, run.point.index, run.repeat);
+      for (const warning of run.warnings) {
+        if (!warned.has(warning.message)) onWarning?.(warning);
+        warned.add(warning.message);
+      }
+      yield* recordsOf(read, run) as Row[];
+    }
+  } finally {
+    pool.close();
+  }
+}
+
+/** All the rows of {@link simulateRows} at once. */
+export async function simulate(scenario: Scenario | string, options: Options = {}): Promise<Row[]> {
+  const rows: Row[] = [];
+  for await (const row of simulateRows(scenario, options)) rows.push(row);
+  return rows;
+}

@@ -1,0 +1,46 @@
+import { createReadStream } from 'node:fs';
+import { decodeText, LIMITS, type Override, requireScenario, type Scenario, ScenarioError } from '@handshake-lab/scenario';
+import type { Given, Option } from './command.ts';
+import { InputError, reasonOf } from './errors.ts';
+
+export const OVERRIDE_OPTIONS: Record<string, Option> = {
+  set: { value: 'PATH=VALUE', help: 'override a setting, such as link.loss=5%; may be repeated' },
+  profile: { value: 'FILE', help: 'take the settings of a saved device or radio profile' },
+};
+
+/** `-` is standard input. */
+async function readText(file: string): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  try {
+    for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > LIMITS.fileBytes) break;
+    }
+    return decodeText(Buffer.concat(chunks));
+  } catch (error) {
+    throw new InputError(`Cannot read ${file}: ${reasonOf(error)}`);
+  }
+}
+
+export async function loadScenario(file: string, given: Given): Promise<Scenario> {
+  const overrides: Override[] = [];
+  for (const { name, value } of given.options) {
+    if (name === 'profile') overrides.push({ source: value, text: await readText(value) });
+    if (name !== 'set') continue;
+    const [, path, text] = /^\s*([^=]+?)\s*=(.*)$/s.exec(value) ?? [];
+    if (path === undefined || text === undefined) throw new InputError(`--set takes PATH=VALUE, such as link.loss=5%, not "${value}".`);
+    overrides.push({ source: `--set ${value}`, path, text });
+  }
+  return requireScenario(await readText(file), overrides, file);
+}
+
+/** Puts the file's name on the problems that only the engine finds. */
+export async function naming<T>(file: string, work: Promise<T>): Promise<T> {
+  try {
+    return await work;
+  } catch (error) {
+    throw error instanceof ScenarioError ? new ScenarioError(error.problems, file) : error;
+  }
+}

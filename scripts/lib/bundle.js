@@ -1,0 +1,32 @@
+import { copyFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { DIST, GENERATED_ENGINE, ROOT } from './places.js';
+import { runPackage } from './shell.js';
+
+const ENTRIES = { cli: 'apps/cli/src/main.ts', index: 'apps/cli/src/index.ts', worker: 'packages/engine/src/node-worker.ts' };
+
+/** Bundles the command line, the library and their worker, so that they start fast and need no other package. */
+export async function bundleNode(folder = DIST, engine = GENERATED_ENGINE) {
+  const { build } = await import('rolldown');
+  await build(
+    Object.entries(ENTRIES).map(([name, input]) => ({
+      cwd: ROOT,
+      input,
+      platform: /** @type {const} */ ('node'),
+      // yaml's build for Node is CommonJS, which cannot be pruned.
+      resolve: { alias: { yaml: join(ROOT, 'node_modules/yaml/browser/index.js'), '../generated/engine.js': join(engine, 'engine.js') } },
+      output: { file: join(folder, `${name}.js`), codeSplitting: false },
+    })),
+  );
+  copyFileSync(join(engine, 'engine_bg.wasm'), join(folder, 'engine_bg.wasm'));
+}
+
+export function declareLibrary() {
+  rmSync(join(DIST, 'types'), { recursive: true, force: true });
+  runPackage('typescript', ['--project', 'apps/cli/tsconfig.library.json'], { stdio: ['ignore', 2, 2] });
+}
+
+export function bundlePage() {
+  const args = ['build', 'apps/web', '--outDir', join(DIST, 'web'), '--emptyOutDir', '--logLevel', 'warn'];
+  runPackage('vite', args, { stdio: ['ignore', 2, 2] });
+}

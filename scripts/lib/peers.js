@@ -1,0 +1,31 @@
+// The other implementations that the tests talk to, where the system's packages are too old or have none.
+
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { CACHE } from './places.js';
+import { output, run, SetupError, say, which } from './shell.js';
+import { createCondaPrefix } from './toolchain.js';
+
+const OPENSSL = join(CACHE, 'peers/bin/openssl');
+const PYTHON = join(CACHE, 'python/bin/python');
+
+export function installPeers() {
+  if (!process.env.HANDSHAKE_LAB_OPENSSL && !existsSync(OPENSSL)) {
+    if (!which('micromamba')) throw new SetupError('Install micromamba, or set HANDSHAKE_LAB_OPENSSL to an OpenSSL 3.6.');
+    createCondaPrefix(join(CACHE, 'peers'), ['openssl=3.6']);
+  }
+  if (!process.env.HANDSHAKE_LAB_PYTHON && !output(PYTHON, ['-c', 'import aioquic, kademlia; print(1)'])) {
+    say('Installing aioquic and kademlia');
+    run('python3', ['-m', 'venv', '--clear', join(CACHE, 'python')]);
+    run(PYTHON, ['-m', 'pip', 'install', '--quiet', 'aioquic==1.9.3', 'kademlia==2.2.3']);
+  }
+}
+
+/** Tells the tests where the installed peers are. @param {import('./shell.js').Environment} env */
+export function withPeers(env) {
+  return {
+    ...(existsSync(OPENSSL) && { HANDSHAKE_LAB_OPENSSL: OPENSSL }),
+    ...(existsSync(PYTHON) && { HANDSHAKE_LAB_PYTHON: PYTHON }),
+    ...env,
+  };
+}

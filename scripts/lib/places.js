@@ -1,0 +1,12 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+export const DIST = join(ROOT, 'dist');
+export const WASM = join(ROOT, 'wasm');
+export const PREBUILT = join(WASM, 'prebuilt');
+export const GENERATED_ENGINE = join(ROOT, 'packages/engine/generated');
+
+/** Outside the checkout, so that a fresh clone reuses the toolchain and Cargo's work. */
+export const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'handshake-lab');

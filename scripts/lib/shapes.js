@@ -1,0 +1,123 @@
+// The scenario's JSON Schema and TypeScript types, from the catalogue.
+
+/** @import { Catalogue, Field, Kind, Section } from '../../packages/scenario/src/catalogue-types.ts' */
+/**
+ * @typedef {object} Schema
+ * @property {string} [type]
+ * @property {string} [description]
+ * @property {unknown[]} [enum]
+ * @property {Schema[]} [anyOf]
+ * @property {Schema} [items]
+ * @property {Record<string, Schema>} [properties]
+ * @property {Schema | false} [additionalProperties]
+ * @property {Record<string, Schema>} [patternProperties]
+ * @property {string} [pattern]
+ * @property {number} [minimum]
+ * @property {number} [maximum]
+ * @property {Schema} [not]
+ */
+
+const WITH_UNIT = { type: 'string', pattern: '^[0-9.][0-9.eE+_ -]*[^0-9,]+$' };
+
+/** @param {Kind} kind @param {Field['range']} range @returns {Schema} */
+function valueSchema(kind, range) {
+  const bounds = range && { minimum: range[0], maximum: range[1] };
+  switch (kind.kind) {
+    case 'flag':
+      return { type: 'boolean' };
+    case 'text':
+      return { type: 'string' };
+    case 'choice':
+      return anyOf(kind.choices.map(({ id, help }) => ({ enum: /^\d+$/.test(id) ? [id, Number(id)] : [id], description: help })));
+    case 'list':
+      return { type: 'array', items: valueSchema(kind.item, range) };
+    case 'count':
+      return { type: 'integer', ...bounds };
+    case 'number':
+      return { type: 'number', ...bounds };
+    case 'bytes':
+      return anyOf([{ type: 'integer', ...bounds }, WITH_UNIT]);
+    case 'probability':
+      return anyOf([{ type: 'number', minimum: 0, maximum: 1 }, WITH_UNIT]);
+    default:
+      return anyOf([WITH_UNIT, { enum: [0] }]);
+  }
+}
+
+/** @param {Schema[]} schemas @returns {Schema} */
+function anyOf(schemas) {
+  const options = schemas.flatMap((schema) => schema.anyOf ?? [schema]);
+  const distinct = [...new Map(options.map((option) => [JSON.stringify(option.enum ?? option), option])).values()];
+  return distinct.length === 1 && distinct[0] ? distinct[0] : { anyOf: distinct };
+}
+
+/** A key may be dotted at any depth, so `dht.nodes` is there both whole and as `nodes` within `dht`. @param {[string, Schema][]} settings @returns {Schema} */
+function objectSchema(settings, dotted = true) {
+  /** @type {Record<string, Schema>} */
+  const properties = {};
+  for (const head of new Set(settings.map(([key]) => key.split('.', 1)[0] ?? ''))) {
+    const own = settings.filter(([key]) => key === head).map(([, schema]) => schema);
+    /** @type {[string, Schema][]} */
+    const below = settings.filter(([key]) => key.startsWith(`${head}.`)).map(([key, schema]) => [key.slice(head.length + 1), schema]);
+    const options = own.map(({ description, ...schema }) => schema);
+    properties[head] = { ...anyOf(below.length > 0 ? [...options, objectSchema(below)] : options), description: own[0]?.description };
+  }
+  return { type: 'object', properties, patternProperties: dotted ? { '\\.': {} } : undefined, additionalProperties: false };
+}
+
+/** @param {Field} field @returns {[string, Schema]} */
+function fieldSetting(field) {
+  const value = valueSchema(field, field.range);
+  return [field.key, { ...(field.optional ? anyOf([value, { enum: ['none', null] }]) : value), description: field.help }];
+}
+
+/** A section takes the settings of all its variants, since a sweep may choose any. @param {Section} section @returns {[string, Schema][]} */
+function sectionSettings({ id, help, selector, fields, variants }) {
+  const settings = [...variants.flatMap((variant) => variant.fields), ...fields].map(fieldSetting);
+  if (!id) return settings;
+  if (!selector) return [[id, { ...objectSchema(settings), description: help }]];
+  const choice = valueSchema({ kind: 'choice', choices: variants }, undefined);
+  return [[id, { ...anyOf([choice, objectSchema([[selector.key, choice], ...settings])]), description: help }]];
+}
+
+/** @param {Catalogue} catalogue @returns {Schema} */
+export function scenarioSchema(catalogue) {
+  const axis = anyOf([{ type: 'array' }, { type: 'object' }]);
+  const description = 'The cross product of these: a list of values for a dotted path, or labelled sets of settings.';
+  return objectSchema([
+    ['$schema', { type: 'string' }],
+    ['version', { enum: [1], description: 'The version of the scenario format.' }],
+    ...catalogue.sections.flatMap(sectionSettings),
+    ['sweep', { type: 'object', additionalProperties: axis, description }],
+  ]);
+}
+
+/** @param {string | undefined} text */
+const comment = (text) => (text ? `/** ${text.replaceAll('*/', '* /')} */\n` : '');
+
+/** @param {Schema} schema @returns {string} */
+function typeOf({ type, enum: values, anyOf: options, items, properties, additionalProperties, pattern }) {
+  if (values) return values.map((value) => JSON.stringify(value)).join(' | ');
+  if (options) return [...new Set(options.map(typeOf))].join(' | ');
+  if (type === 'array') return `readonly (${items ? typeOf(items) : 'unknown'})[]`;
+  if (type !== 'object') return pattern ? 'Quantity' : type === 'integer' ? 'number' : (type ?? 'unknown');
+  if (!properties) return `Record<string, ${additionalProperties ? typeOf(additionalProperties) : 'unknown'}>`;
+  const members = Object.entries(properties).map(([key, member]) => `${comment(member.description)}${JSON.stringify(key)}?: ${typeOf(member)};\n`);
+  return `{\n${members.join('')}}`;
+}
+
+/** @param {Catalogue} catalogue */
+export function libraryTypes(catalogue) {
+  const own = catalogue.sections.flatMap(({ variants }) => variants.flatMap(({ columns }) => columns));
+  const columns = new Map([...own, ...catalogue.columns].map((column) => [column.name, column]));
+  const figures = [...columns.values()].map(
+    (column) => `${comment(column.help)}${column.name}${catalogue.columns.includes(column) ? '' : '?'}: number | null;\n`,
+  );
+  return [
+    '/** A number with its unit, such as `12.5 ms`. */',
+    'export type Quantity = string;',
+    `export interface Scenario ${typeOf(scenarioSchema(catalogue))}`,
+    `export type Outcome = ${typeOf({ enum: catalogue.outcomes.map(({ id }) => id) })};`,
+    `export interface Figures {\n${figures.join('')}}\n`,
+  ].join('\n');
+}

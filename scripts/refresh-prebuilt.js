@@ -1,0 +1,11 @@
+import { copyModule } from './lib/module.js';
+import { GENERATED_ENGINE, PREBUILT } from './lib/places.js';
+import { setUp } from './lib/setup.js';
+import { main, say } from './lib/shell.js';
+import { stampOf } from './lib/stamp.js';
+
+await main(async () => {
+  await setUp({ fromSource: true });
+  copyModule(GENERATED_ENGINE, PREBUILT, stampOf(GENERATED_ENGINE) ?? '');
+  say('Refreshed wasm/prebuilt. Commit it.');
+});
