@@ -16,8 +16,11 @@ await main(async () => {
   }
   const folder = join(ROOT, 'test-results/prebuilt');
   await bundleNode(folder, PREBUILT);
-  const [fresh, prebuilt] = [DIST, folder].map((bundle) => output(process.execPath, [join(bundle, 'cli.js'), 'run', SCENARIO]));
+  const [fresh, prebuilt] = [DIST, folder].map((bundle) =>
+    output(process.execPath, [join(bundle, 'cli.js'), 'run', SCENARIO]),
+  );
   rmSync(folder, { recursive: true });
-  if (!fresh || fresh !== prebuilt) throw new SetupError(`The prebuilt and the fresh module do not give the same CSV for ${SCENARIO}.`);
+  if (!fresh || fresh !== prebuilt)
+    throw new SetupError(`The prebuilt and the fresh module do not give the same CSV for ${SCENARIO}.`);
   say('The prebuilt and the fresh module give the same CSV.');
 });

@@ -9,7 +9,8 @@ import { findRust } from './lib/toolchain.js';
 const SUITES = {
   rust() {
     const env = findRust();
-    if (!(env instanceof SetupError)) run('cargo', ['test', '--workspace', '--no-fail-fast'], { cwd: WASM, env: withPeers(env) });
+    if (!(env instanceof SetupError))
+      run('cargo', ['test', '--workspace', '--no-fail-fast'], { cwd: WASM, env: withPeers(env) });
     else if (process.env.CI) throw env;
     else say(`Skipping the Rust tests. ${env.message}`);
   },
@@ -18,14 +19,16 @@ const SUITES = {
   },
   async browser() {
     const { chromium } = await import('@playwright/test');
-    if (!which('chromium') && !existsSync(chromium.executablePath())) runPackage('@playwright/test', ['install', 'chromium']);
+    if (!which('chromium') && !existsSync(chromium.executablePath()))
+      runPackage('@playwright/test', ['install', 'chromium']);
     runPackage('@playwright/test', ['test', '--config', 'e2e/playwright.config.ts']);
   },
 };
 
 await main(async () => {
   const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SUITES);
-  if (!names.every((name) => name in SUITES)) throw new SetupError(`The suites are: ${Object.keys(SUITES).join(', ')}.`);
+  if (!names.every((name) => name in SUITES))
+    throw new SetupError(`The suites are: ${Object.keys(SUITES).join(', ')}.`);
   await setUp();
   const failed = [];
   for (const name of names) {

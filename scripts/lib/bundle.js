@@ -3,7 +3,11 @@ import { join } from 'node:path';
 import { DIST, GENERATED_ENGINE, ROOT } from './places.js';
 import { runPackage } from './shell.js';
 
-const ENTRIES = { cli: 'apps/cli/src/main.ts', index: 'apps/cli/src/index.ts', worker: 'packages/engine/src/node-worker.ts' };
+const ENTRIES = {
+  cli: 'apps/cli/src/main.ts',
+  index: 'apps/cli/src/index.ts',
+  worker: 'packages/engine/src/node-worker.ts',
+};
 
 /** Bundles the command line, the library and their worker, so that they start fast and need no other package. */
 export async function bundleNode(folder = DIST, engine = GENERATED_ENGINE) {
@@ -14,7 +18,12 @@ export async function bundleNode(folder = DIST, engine = GENERATED_ENGINE) {
       input,
       platform: /** @type {const} */ ('node'),
       // yaml's build for Node is CommonJS, which cannot be pruned.
-      resolve: { alias: { yaml: join(ROOT, 'node_modules/yaml/browser/index.js'), '../generated/engine.js': join(engine, 'engine.js') } },
+      resolve: {
+        alias: {
+          yaml: join(ROOT, 'node_modules/yaml/browser/index.js'),
+          '../generated/engine.js': join(engine, 'engine.js'),
+        },
+      },
       output: { file: join(folder, `${name}.js`), codeSplitting: false },
     })),
   );

@@ -7,7 +7,9 @@ import { contentOf, digest, stampOf } from './stamp.js';
 const MODULES = join(ROOT, 'node_modules');
 
 function manifestStamp() {
-  const workspaces = ['apps', 'packages'].flatMap((top) => readdirSync(join(ROOT, top)).map((name) => `${top}/${name}/package.json`));
+  const workspaces = ['apps', 'packages'].flatMap((top) =>
+    readdirSync(join(ROOT, top)).map((name) => `${top}/${name}/package.json`),
+  );
   const files = ['package.json', 'package-lock.json', ...workspaces].map((file) => join(ROOT, file));
   return digest(files.filter((file) => existsSync(file)).map(contentOf));
 }

@@ -21,7 +21,10 @@ export async function generate() {
 
   // JSON is parsed faster than the same data as a literal.
   const source = `export const catalogue: Catalogue = JSON.parse(${JSON.stringify(json)});`;
-  write('packages/scenario/generated/catalogue.ts', `import type { Catalogue } from '../src/catalogue-types.ts';\n\n${source}\n`);
+  write(
+    'packages/scenario/generated/catalogue.ts',
+    `import type { Catalogue } from '../src/catalogue-types.ts';\n\n${source}\n`,
+  );
   write('apps/cli/generated/types.ts', libraryTypes(catalogue));
   const heading = { $schema: 'http://json-schema.org/draft-07/schema#', title: 'Handshake Lab scenario' };
   write('dist/schema.json', `${JSON.stringify({ ...heading, ...scenarioSchema(catalogue) }, null, 1)}\n`);

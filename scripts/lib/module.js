@@ -38,7 +38,13 @@ function build(quick) {
   const remap = `--remap-path-prefix=${env.CARGO_HOME ?? join(homedir(), '.cargo')}=cargo`;
   const profile = quick
     ? ['--profile', 'quick', '--no-opt']
-    : ['--release', ...(which('wasm-opt', env) ? [] : ['--no-opt']), '--', '--config', `target.${TARGET}.rustflags=[${JSON.stringify(remap)}]`];
+    : [
+        '--release',
+        ...(which('wasm-opt', env) ? [] : ['--no-opt']),
+        '--',
+        '--config',
+        `target.${TARGET}.rustflags=[${JSON.stringify(remap)}]`,
+      ];
   const layout = ['--target', 'web', '--mode', 'no-install', '--no-pack', '--out-name', 'engine', '--out-dir', folder];
   try {
     run('wasm-pack', ['build', 'bindings', ...layout, ...profile], { cwd: WASM, env, stdio: ['ignore', 2, 2] });

@@ -11,7 +11,8 @@ const PYTHON = join(CACHE, 'python/bin/python');
 
 export function installPeers() {
   if (!process.env.HANDSHAKE_LAB_OPENSSL && !existsSync(OPENSSL)) {
-    if (!which('micromamba')) throw new SetupError('Install micromamba, or set HANDSHAKE_LAB_OPENSSL to an OpenSSL 3.6.');
+    if (!which('micromamba'))
+      throw new SetupError('Install micromamba, or set HANDSHAKE_LAB_OPENSSL to an OpenSSL 3.6.');
     createCondaPrefix(join(CACHE, 'peers'), ['openssl=3.6']);
   }
   if (!process.env.HANDSHAKE_LAB_PYTHON && !output(PYTHON, ['-c', 'import aioquic, kademlia; print(1)'])) {

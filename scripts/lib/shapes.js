@@ -28,7 +28,9 @@ function valueSchema(kind, range) {
     case 'text':
       return { type: 'string' };
     case 'choice':
-      return anyOf(kind.choices.map(({ id, help }) => ({ enum: /^\d+$/.test(id) ? [id, Number(id)] : [id], description: help })));
+      return anyOf(
+        kind.choices.map(({ id, help }) => ({ enum: /^\d+$/.test(id) ? [id, Number(id)] : [id], description: help })),
+      );
     case 'list':
       return { type: 'array', items: valueSchema(kind.item, range) };
     case 'count':
@@ -58,17 +60,30 @@ function objectSchema(settings, dotted = true) {
   for (const head of new Set(settings.map(([key]) => key.split('.', 1)[0] ?? ''))) {
     const own = settings.filter(([key]) => key === head).map(([, schema]) => schema);
     /** @type {[string, Schema][]} */
-    const below = settings.filter(([key]) => key.startsWith(`${head}.`)).map(([key, schema]) => [key.slice(head.length + 1), schema]);
+    const below = settings
+      .filter(([key]) => key.startsWith(`${head}.`))
+      .map(([key, schema]) => [key.slice(head.length + 1), schema]);
     const options = own.map(({ description, ...schema }) => schema);
-    properties[head] = { ...anyOf(below.length > 0 ? [...options, objectSchema(below)] : options), description: own[0]?.description };
+    properties[head] = {
+      ...anyOf(below.length > 0 ? [...options, objectSchema(below)] : options),
+      description: own[0]?.description,
+    };
   }
-  return { type: 'object', properties, patternProperties: dotted ? { '\\.': {} } : undefined, additionalProperties: false };
+  return {
+    type: 'object',
+    properties,
+    patternProperties: dotted ? { '\\.': {} } : undefined,
+    additionalProperties: false,
+  };
 }
 
 /** @param {Field} field @returns {[string, Schema]} */
 function fieldSetting(field) {
   const value = valueSchema(field, field.range);
-  return [field.key, { ...(field.optional ? anyOf([value, { enum: ['none', null] }]) : value), description: field.help }];
+  return [
+    field.key,
+    { ...(field.optional ? anyOf([value, { enum: ['none', null] }]) : value), description: field.help },
+  ];
 }
 
 /** A section takes the settings of all its variants, since a sweep may choose any. @param {Section} section @returns {[string, Schema][]} */
@@ -102,7 +117,9 @@ function typeOf({ type, enum: values, anyOf: options, items, properties, additio
   if (type === 'array') return `readonly (${items ? typeOf(items) : 'unknown'})[]`;
   if (type !== 'object') return pattern ? 'Quantity' : type === 'integer' ? 'number' : (type ?? 'unknown');
   if (!properties) return `Record<string, ${additionalProperties ? typeOf(additionalProperties) : 'unknown'}>`;
-  const members = Object.entries(properties).map(([key, member]) => `${comment(member.description)}${JSON.stringify(key)}?: ${typeOf(member)};\n`);
+  const members = Object.entries(properties).map(
+    ([key, member]) => `${comment(member.description)}${JSON.stringify(key)}?: ${typeOf(member)};\n`,
+  );
   return `{\n${members.join('')}}`;
 }
 
@@ -111,7 +128,8 @@ export function libraryTypes(catalogue) {
   const own = catalogue.sections.flatMap(({ variants }) => variants.flatMap(({ columns }) => columns));
   const columns = new Map([...own, ...catalogue.columns].map((column) => [column.name, column]));
   const figures = [...columns.values()].map(
-    (column) => `${comment(column.help)}${column.name}${catalogue.columns.includes(column) ? '' : '?'}: number | null;\n`,
+    (column) =>
+      `${comment(column.help)}${column.name}${catalogue.columns.includes(column) ? '' : '?'}: number | null;\n`,
   );
   return [
     '/** A number with its unit, such as `12.5 ms`. */',

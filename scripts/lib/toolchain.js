@@ -40,7 +40,17 @@ function compiles(env) {
 export function createCondaPrefix(prefix, packages) {
   say(`Installing ${packages.join(' ')} into ${prefix}`);
   rmSync(prefix, { recursive: true, force: true });
-  run('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, '--override-channels', '--channel', 'conda-forge', ...packages]);
+  run('micromamba', [
+    'create',
+    '--yes',
+    '--quiet',
+    '--prefix',
+    prefix,
+    '--override-channels',
+    '--channel',
+    'conda-forge',
+    ...packages,
+  ]);
 }
 
 /** @returns {Environment | null} */
@@ -50,16 +60,32 @@ function provision() {
   const conda = withPath(join(PREFIX, 'bin'));
   const cc = which('cc');
   // conda-forge's Rust would link native code against its own, older C library.
-  for (const processor of cc ? ['X86_64', 'AARCH64'] : []) conda[`CARGO_TARGET_${processor}_UNKNOWN_LINUX_GNU_LINKER`] ??= cc;
+  for (const processor of cc ? ['X86_64', 'AARCH64'] : [])
+    conda[`CARGO_TARGET_${processor}_UNKNOWN_LINUX_GNU_LINKER`] ??= cc;
   if (compiles(conda)) return conda;
   if (which('micromamba')) {
     const rust = ['rust', `rust-std-${TARGET}`, 'rust-src'].map((name) => `${name}=${RUST}`);
-    createCondaPrefix(PREFIX, [...rust, 'wasm-pack', 'binaryen', ...['clang', 'lld', 'llvm-tools'].map((name) => `${name}=${LLVM}`)]);
+    createCondaPrefix(PREFIX, [
+      ...rust,
+      'wasm-pack',
+      'binaryen',
+      ...['clang', 'lld', 'llvm-tools'].map((name) => `${name}=${LLVM}`),
+    ]);
     return conda;
   }
 
   if (!['rustup', 'clang', 'llvm-ar'].every((program) => which(program))) return null;
-  run('rustup', ['toolchain', 'install', RUST, '--profile', 'minimal', '--target', TARGET, '--component', 'clippy,rustfmt']);
+  run('rustup', [
+    'toolchain',
+    'install',
+    RUST,
+    '--profile',
+    'minimal',
+    '--target',
+    TARGET,
+    '--component',
+    'clippy,rustfmt',
+  ]);
   return { ...withPath(), RUSTUP_TOOLCHAIN: RUST };
 }
 

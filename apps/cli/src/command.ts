@@ -30,7 +30,10 @@ export class Given {
   readonly options: { name: string; value: string }[] = [];
 
   constructor(command: Command, args: string[]) {
-    const types = Object.entries(command.options).map(([name, { value }]) => [name, { type: value ? 'string' : 'boolean' }]);
+    const types = Object.entries(command.options).map(([name, { value }]) => [
+      name,
+      { type: value ? 'string' : 'boolean' },
+    ]);
     const { tokens } = parseArgs({ args, options: Object.fromEntries(types), strict: false, tokens: true });
     for (const token of tokens) {
       if (token.kind === 'positional') this.operands.push(token.value);
@@ -48,7 +51,8 @@ export class Given {
     const least = /^[A-Z]/.test(command.operands) ? 1 : 0;
     const most = command.operands.includes('…') ? Infinity : Math.sign(command.operands.length);
     if (this.operands.length < least || this.operands.length > most) {
-      const problem = this.operands.length < least ? 'An argument is missing' : `Unexpected argument "${this.operands[most]}"`;
+      const problem =
+        this.operands.length < least ? 'An argument is missing' : `Unexpected argument "${this.operands[most]}"`;
       throw new InputError(`${problem}. Usage: handshake-lab ${command.name} ${command.operands}`);
     }
   }

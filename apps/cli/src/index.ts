@@ -1,7 +1,7 @@
 // What scripts import from the package.
 
-import { createNodePool } from '@handshake-lab/engine/node';
 import { EngineFault } from '@handshake-lab/engine';
+import { createNodePool } from '@handshake-lab/engine/node';
 import { recordsOf } from '@handshake-lab/results';
 import { requireScenario } from '@handshake-lab/scenario';
 import type { Figures, Outcome, Scenario } from '../generated/types.ts';

@@ -1,5 +1,12 @@
 import { createReadStream } from 'node:fs';
-import { decodeText, LIMITS, type Override, requireScenario, type Scenario, ScenarioError } from '@handshake-lab/scenario';
+import {
+  decodeText,
+  LIMITS,
+  type Override,
+  requireScenario,
+  type Scenario,
+  ScenarioError,
+} from '@handshake-lab/scenario';
 import type { Given, Option } from './command.ts';
 import { InputError, reasonOf } from './errors.ts';
 
@@ -30,7 +37,8 @@ export async function loadScenario(file: string, given: Given): Promise<Scenario
     if (name === 'profile') overrides.push({ source: value, text: await readText(value) });
     if (name !== 'set') continue;
     const [, path, text] = /^\s*([^=]+?)\s*=(.*)$/s.exec(value) ?? [];
-    if (path === undefined || text === undefined) throw new InputError(`--set takes PATH=VALUE, such as link.loss=5%, not "${value}".`);
+    if (path === undefined || text === undefined)
+      throw new InputError(`--set takes PATH=VALUE, such as link.loss=5%, not "${value}".`);
     overrides.push({ source: `--set ${value}`, path, text });
   }
   return requireScenario(await readText(file), overrides, file);

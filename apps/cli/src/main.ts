@@ -43,7 +43,13 @@ async function dispatch([name, ...args]: string[]): Promise<void> {
     return print(topic ? usage(topic) : overview());
   }
   const command = find(name);
-  if (!command) throw new InputError(`Unknown command "${name}". ${didYouMean(name, COMMANDS.map((other) => other.name))}`);
+  if (!command)
+    throw new InputError(
+      `Unknown command "${name}". ${didYouMean(
+        name,
+        COMMANDS.map((other) => other.name),
+      )}`,
+    );
   if (args.includes('--help') || args.includes('-h')) return print(usage(command));
   await command.run(new Given(command, args));
 }

@@ -1,7 +1,17 @@
 // Output that never looks whole when it is not.
 
 import { randomBytes } from 'node:crypto';
-import { closeSync, fstatSync, openSync, realpathSync, renameSync, rmSync, statSync, writeFileSync, writeSync } from 'node:fs';
+import {
+  closeSync,
+  fstatSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+  writeSync,
+} from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { codeOf, InputError, reasonOf, SystemFailure } from './errors.ts';
 
@@ -48,7 +58,11 @@ export class Output {
         // A pipe or a device cannot be replaced.
         const direct = statSync(file, { throwIfNoEntry: false })?.isFile() === false;
         const target = realPath(file);
-        if (!direct) this.temporary = join(dirname(target), `.${basename(target).slice(0, 60)}.${randomBytes(4).toString('hex')}.partial`);
+        if (!direct)
+          this.temporary = join(
+            dirname(target),
+            `.${basename(target).slice(0, 60)}.${randomBytes(4).toString('hex')}.partial`,
+          );
         this.descriptor = openSync(this.temporary ?? file, direct ? 'w' : 'wx');
       } catch (error) {
         throw new InputError(`Cannot write ${file}: ${reasonOf(error)}`);
@@ -79,8 +93,10 @@ export class Output {
     this.begun = true;
     try {
       // Node's stream for a redirected file would not notice a write that a full disk cut short.
-      if (this.descriptor !== STANDARD_OUTPUT || fstatSync(STANDARD_OUTPUT).isFile()) writeFileSync(this.descriptor, data);
-      else await new Promise<void>((done, fail) => process.stdout.write(data, (error) => (error ? fail(error) : done())));
+      if (this.descriptor !== STANDARD_OUTPUT || fstatSync(STANDARD_OUTPUT).isFile())
+        writeFileSync(this.descriptor, data);
+      else
+        await new Promise<void>((done, fail) => process.stdout.write(data, (error) => (error ? fail(error) : done())));
     } catch (error) {
       throw this.failure(error);
     }

@@ -28,7 +28,8 @@ export class Report {
   add(run: RunResult): void {
     this.runs++;
     for (const outcome of outcomesOf(run)) this.outcomes.set(outcome, (this.outcomes.get(outcome) ?? 0) + 1);
-    if (this.previous?.point === run.point) this.alike = this.alike !== false && !run.fault && sameRows(this.previous, run);
+    if (this.previous?.point === run.point)
+      this.alike = this.alike !== false && !run.fault && sameRows(this.previous, run);
     this.previous = run;
     for (const warning of run.warnings) {
       if (this.warnings.has(warning.message) || this.warnings.size >= MOST_MESSAGES) continue;
@@ -44,7 +45,9 @@ export class Report {
     const connections = [...this.outcomes.values()].reduce((sum, count) => sum + count, 0);
     const outcomes = [...this.outcomes].map(([outcome, count]) => `${count} ${outcome}`).join(', ');
     const time = formatMeasure((performance.now() - this.started) / 1000, 's');
-    tell(`${counted(this.runs, 'run')} in ${time}, ${counted(connections, 'connection')}${outcomes && `: ${outcomes}`}.`);
+    tell(
+      `${counted(this.runs, 'run')} in ${time}, ${counted(connections, 'connection')}${outcomes && `: ${outcomes}`}.`,
+    );
     if (this.alike) tell(ALIKE_NOTE);
   }
 }

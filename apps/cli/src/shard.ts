@@ -25,7 +25,9 @@ export function parseShard(text: string, by: Shard['by']): Shard {
 
 /** Comments and layout do not count. */
 export function fingerprint({ assignments, sweep }: Scenario): string {
-  const meaning = JSON.stringify([catalogue.engineVersion, assignments, sweep], (key, value) => (/place$/i.test(key) ? undefined : value));
+  const meaning = JSON.stringify([catalogue.engineVersion, assignments, sweep], (key, value) =>
+    /place$/i.test(key) ? undefined : value,
+  );
   return createHash('sha256').update(meaning).digest('hex').slice(0, 12);
 }
 

@@ -22,7 +22,8 @@ export function progressMeter(label: string, redraw = process.stderr.isTTY): (fr
     const now = performance.now();
     if (now - shown < (redraw ? REDRAW_MILLISECONDS : LOG_MILLISECONDS)) return;
     shown = now;
-    const left = fraction > 0.01 ? `, about ${Math.ceil(((now - started) * (1 - fraction)) / fraction / 1000)} s left` : '';
+    const left =
+      fraction > 0.01 ? `, about ${Math.ceil(((now - started) * (1 - fraction)) / fraction / 1000)} s left` : '';
     const line = `${label}: ${Math.floor(fraction * 100)}%${left}`;
     process.stderr.write(redraw ? `\r\x1b[K${line}` : `${line}\n`);
     progressShown = redraw;
@@ -36,6 +37,7 @@ export function counted(count: number, noun: string): string {
 /** Aligns cells in columns; those in `right` to the right. */
 export function table(rows: string[][], right: number[] = []): string {
   const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => row[column]?.length ?? 0)));
-  const pad = (cell: string, column: number) => cell[right.includes(column) ? 'padStart' : 'padEnd'](widths[column] ?? 0);
+  const pad = (cell: string, column: number) =>
+    cell[right.includes(column) ? 'padStart' : 'padEnd'](widths[column] ?? 0);
   return rows.map((row) => `  ${row.map(pad).join('  ').trimEnd()}\n`).join('');
 }

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { wrap } from 'comlink';
-import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
+import nodeEndpoint from 'comlink/dist/esm/node-adapter.js';
 import type { Runner } from './job.ts';
 import type { Platform } from './lane.ts';
 import { Pool } from './pool.ts';
@@ -12,13 +12,17 @@ export function nodePlatform(folder: URL): Platform {
   let compiled: Promise<WebAssembly.Module> | undefined;
   return {
     module() {
-      compiled ??= readFile(new URL('engine_bg.wasm', folder)).then((bytes) => WebAssembly.compile(new Uint8Array(bytes)));
+      compiled ??= readFile(new URL('engine_bg.wasm', folder)).then((bytes) =>
+        WebAssembly.compile(new Uint8Array(bytes)),
+      );
       return compiled;
     },
     spawn(onCrash) {
       // Flags of the importing script, such as --input-type, would be refused here.
       const worker = new Worker(new URL('worker.js', folder), { execArgv: [] });
-      worker.on('error', onCrash).on('exit', (status) => onCrash(new Error(`The worker stopped with status ${status}.`)));
+      worker
+        .on('error', onCrash)
+        .on('exit', (status) => onCrash(new Error(`The worker stopped with status ${status}.`)));
       return { runner: wrap<Runner>(nodeEndpoint(worker)), terminate: () => void worker.terminate() };
     },
   };

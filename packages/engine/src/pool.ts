@@ -63,7 +63,10 @@ export class Pool {
   }
 
   /** One run with its trace. A later call makes this one reject with an `AbortError`. */
-  async trace(scenario: Scenario, { point = 0, repeat = 0, onProgress, ...options }: TraceOptions = {}): Promise<TracedRun> {
+  async trace(
+    scenario: Scenario,
+    { point = 0, repeat = 0, onProgress, ...options }: TraceOptions = {},
+  ): Promise<TracedRun> {
     const { controller, signal, end } = this.begin(options.signal);
     this.newestTrace?.abort();
     this.newestTrace = controller;
@@ -104,8 +107,16 @@ export class Pool {
   }
 }
 
-async function checkPoints(lane: Lane, scenario: Scenario, first: number, count: number, signal: AbortSignal): Promise<void> {
-  const points = Array.from({ length: count }, (_, offset) => JSON.stringify(sweepPoint(scenario, first + offset).values));
+async function checkPoints(
+  lane: Lane,
+  scenario: Scenario,
+  first: number,
+  count: number,
+  signal: AbortSignal,
+): Promise<void> {
+  const points = Array.from({ length: count }, (_, offset) =>
+    JSON.stringify(sweepPoint(scenario, first + offset).values),
+  );
   const refusal = await lane.check(points, signal).catch(async (error: unknown) => {
     signal.throwIfAborted();
     if (count === 1) throw new EngineFault(asError(error).message, scenario, first, 0);

@@ -1,4 +1,11 @@
-import { type Column, catalogue, findSection, type Scenario, type SweepPoint, singleRunText } from '@handshake-lab/scenario';
+import {
+  type Column,
+  catalogue,
+  findSection,
+  type Scenario,
+  type SweepPoint,
+  singleRunText,
+} from '@handshake-lab/scenario';
 import type { Output, Remark } from './job.ts';
 
 export interface RunResult {
@@ -13,11 +20,14 @@ export interface RunResult {
   fault: string | null;
 }
 
-const COLUMNS = new Map(findSection('protocol')?.variants.map(({ id, columns }) => [id, [...catalogue.columns, ...columns]]));
+const COLUMNS = new Map(
+  findSection('protocol')?.variants.map(({ id, columns }) => [id, [...catalogue.columns, ...columns]]),
+);
 
 export function runResult(point: SweepPoint, repeat: number, output: Output | Error): RunResult {
   const columns = COLUMNS.get(point.variants.protocol ?? '') ?? catalogue.columns;
-  if (output instanceof Error) return { point, repeat, columns, rows: new Float64Array(), warnings: [], fault: output.message };
+  if (output instanceof Error)
+    return { point, repeat, columns, rows: new Float64Array(), warnings: [], fault: output.message };
   return { point, repeat, columns, rows: output.rows, warnings: output.warnings, fault: null };
 }
 

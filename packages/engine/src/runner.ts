@@ -23,7 +23,10 @@ function planFor(point: string): Plan {
 function collect(finished: Run, traced: boolean): Output {
   const output = { rows: finished.rows(), warnings: JSON.parse(finished.warnings()) as Remark[] };
   if (!traced) return output;
-  return { ...output, trace: { ...(JSON.parse(finished.trace()) as Omit<Trace, 'bytes'>), bytes: finished.trace_bytes() } };
+  return {
+    ...output,
+    trace: { ...(JSON.parse(finished.trace()) as Omit<Trace, 'bytes'>), bytes: finished.trace_bytes() },
+  };
 }
 
 function step(replacement?: Task[]): Step {

@@ -45,7 +45,12 @@ function* slots(scenario: Scenario, { index, count, by }: Shard): Generator<Slot
   }
 }
 
-async function runBatch(lane: Lane, batch: Slot[], signal: AbortSignal, onProgress: (done: number) => void): Promise<RunResult[]> {
+async function runBatch(
+  lane: Lane,
+  batch: Slot[],
+  signal: AbortSignal,
+  onProgress: (done: number) => void,
+): Promise<RunResult[]> {
   const tasks = batch.map(({ json, repeat }) => ({ point: json, repeat, traced: false }));
   try {
     const outputs = await lane.run(tasks, signal, onProgress);

@@ -16,7 +16,10 @@ export function scenarioPath(paper: Paper, name: string): string {
   return `papers/${paper.id}/${name}.yaml`;
 }
 
-export async function reproduce(paper: Paper, { pool, load, signal, onProgress }: ReproduceOptions): Promise<Comparison> {
+export async function reproduce(
+  paper: Paper,
+  { pool, load, signal, onProgress }: ReproduceOptions,
+): Promise<Comparison> {
   const results = new Map<string, Selection>();
   for (const [index, name] of paper.scenarios.entries()) {
     const path = scenarioPath(paper, name);
@@ -44,7 +47,9 @@ export function relativeError({ published, simulated }: Quantity): number | null
 export function comparisonCsv(comparisons: [Paper, Comparison][], dialect: Dialect = 'standard'): string {
   const { mark, line } = cellFormat(dialect);
   const lines = comparisons.flatMap(([{ id }, { quantities }]) =>
-    quantities.map(({ quantity, unit, published, simulated, kind }) => line([id, quantity, unit, published, simulated, kind])),
+    quantities.map(({ quantity, unit, published, simulated, kind }) =>
+      line([id, quantity, unit, published, simulated, kind]),
+    ),
   );
   return mark + line(['paper', 'quantity', 'unit', 'published', 'simulated', 'kind']) + lines.join('');
 }

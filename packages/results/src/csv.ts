@@ -38,10 +38,12 @@ export function resultCsv(scenario: Scenario, dialect: Dialect = 'standard'): Re
     if (prepared?.point !== run.point) prepared = prepare(run);
     const { start, middle, indices } = prepared;
     const { rows, repeat } = run;
-    if (run.fault) yield `${start}${repeat}${separator.repeat(2)}${middle}${FAULT_OUTCOME}${separator.repeat(names.length)}${LINE_END}`;
+    if (run.fault)
+      yield `${start}${repeat}${separator.repeat(2)}${middle}${FAULT_OUTCOME}${separator.repeat(names.length)}${LINE_END}`;
     for (let offset = 0; offset < rows.length; offset += LEADING_CELLS + run.columns.length) {
       let text = `${start}${repeat}${separator}${rows[offset]}${separator}${rows[offset + 1]}${middle}${outcomeAt(run, offset)}`;
-      for (const index of indices) text += index < 0 ? separator : separator + number(rows[offset + LEADING_CELLS + index] ?? NaN);
+      for (const index of indices)
+        text += index < 0 ? separator : separator + number(rows[offset + LEADING_CELLS + index] ?? NaN);
       yield text + LINE_END;
     }
   }

@@ -18,7 +18,8 @@ export function cellFormat(dialect: Dialect): CellFormat {
   const european = dialect === 'excel-eu';
   const separator = european ? ';' : ',';
   // The shortest digits that read back exactly, which ECMAScript fixes for every platform.
-  const number = (value: number) => (!Number.isFinite(value) ? '' : european ? `${value}`.replace('.', ',') : `${value}`);
+  const number = (value: number) =>
+    !Number.isFinite(value) ? '' : european ? `${value}`.replace('.', ',') : `${value}`;
   const text = (value: string) => {
     // A spreadsheet would run these as formulas.
     const safe = /^(\s*[=+\-@]|[\t\r])/.test(value) ? `'${value}` : value;
@@ -29,5 +30,11 @@ export function cellFormat(dialect: Dialect): CellFormat {
     if (typeof value === 'number') return number(value);
     return text(Array.isArray(value) ? value.flat().join(' ') : String(value));
   };
-  return { separator, mark: european ? '\ufeff' : '', number, cell, line: (values) => values.map(cell).join(separator) + LINE_END };
+  return {
+    separator,
+    mark: european ? '\ufeff' : '',
+    number,
+    cell,
+    line: (values) => values.map(cell).join(separator) + LINE_END,
+  };
 }

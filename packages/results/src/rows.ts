@@ -23,8 +23,14 @@ export function rowsOf(run: RunResult): Row[] {
   const rows: Row[] = [];
   for (let offset = 0; offset < run.rows.length; offset += LEADING_CELLS + run.columns.length) {
     const values: Row['values'] = {};
-    for (const [index, { name }] of run.columns.entries()) values[name] = run.rows[offset + LEADING_CELLS + index] ?? NaN;
-    rows.push({ client: run.rows[offset] ?? 0, connection: run.rows[offset + 1] ?? 0, outcome: outcomeAt(run, offset), values });
+    for (const [index, { name }] of run.columns.entries())
+      values[name] = run.rows[offset + LEADING_CELLS + index] ?? NaN;
+    rows.push({
+      client: run.rows[offset] ?? 0,
+      connection: run.rows[offset + 1] ?? 0,
+      outcome: outcomeAt(run, offset),
+      values,
+    });
   }
   return rows;
 }
@@ -39,10 +45,26 @@ export type ResultRecord = Record<string, Value>;
 
 export function recordsOf(scenario: Scenario, run: RunResult): ResultRecord[] {
   const [protocol_type, link_profile, crypto_mode] = whatRan(run.point);
-  const swept = Object.fromEntries(scenario.sweep.map(({ name }, axis) => [name, run.point.coordinates[axis]?.value ?? null]));
-  const replay = { scenario: scenario.name, engine_version: catalogue.engineVersion, seed: scenario.seed, repeat: run.repeat };
+  const swept = Object.fromEntries(
+    scenario.sweep.map(({ name }, axis) => [name, run.point.coordinates[axis]?.value ?? null]),
+  );
+  const replay = {
+    scenario: scenario.name,
+    engine_version: catalogue.engineVersion,
+    seed: scenario.seed,
+    repeat: run.repeat,
+  };
   return rowsOf(run).map(({ client, connection, outcome, values }) => {
-    const record: ResultRecord = { ...swept, ...replay, client, connection, protocol_type, link_profile, crypto_mode, outcome };
+    const record: ResultRecord = {
+      ...swept,
+      ...replay,
+      client,
+      connection,
+      protocol_type,
+      link_profile,
+      crypto_mode,
+      outcome,
+    };
     for (const name in values) record[name] = Number.isFinite(values[name]) ? (values[name] ?? null) : null;
     return record;
   });
@@ -50,5 +72,6 @@ export function recordsOf(scenario: Scenario, run: RunResult): ResultRecord[] {
 
 export function* outcomesOf(run: RunResult): Generator<string> {
   if (run.fault) yield FAULT_OUTCOME;
-  for (let offset = 0; offset < run.rows.length; offset += LEADING_CELLS + run.columns.length) yield outcomeAt(run, offset);
+  for (let offset = 0; offset < run.rows.length; offset += LEADING_CELLS + run.columns.length)
+    yield outcomeAt(run, offset);
 }

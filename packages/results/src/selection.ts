@@ -2,7 +2,8 @@ import type { Value } from '@handshake-lab/scenario';
 import type { ResultRecord } from './rows.ts';
 import { describe, percentile } from './statistics.ts';
 
-const same = (left: Value | undefined, right: Value) => left === right || (Array.isArray(left) && String(left) === String(right));
+const same = (left: Value | undefined, right: Value) =>
+  left === right || (Array.isArray(left) && String(left) === String(right));
 
 /** Rows of a result. Figures are over the finished connections, and NaN if there are none. */
 export class Selection {
@@ -19,7 +20,9 @@ export class Selection {
     for (const [column, value] of Object.entries(wanted)) {
       const matching = records.filter((record) => same(record[column], value));
       if (matching.length === 0 && records.length > 0 && column !== 'outcome') {
-        throw new Error(`No row has ${column} = ${value}; they have ${new Selection(records).distinct(column).join(', ')}.`);
+        throw new Error(
+          `No row has ${column} = ${value}; they have ${new Selection(records).distinct(column).join(', ')}.`,
+        );
       }
       records = matching;
     }

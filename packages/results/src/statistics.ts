@@ -32,5 +32,16 @@ export function describe(values: ArrayLike<number>): Statistics {
   let squares = 0;
   for (const value of sorted) squares += (value - mean) * (value - mean);
   const deviation = count > 1 ? Math.sqrt(squares / (count - 1)) : NaN;
-  return { count, mean, deviation, min: at(0), p5: at(0.05), p25: at(0.25), median, p75: at(0.75), p95: at(0.95), max: at(1) };
+  return {
+    count,
+    mean,
+    deviation,
+    min: at(0),
+    p5: at(0.05),
+    p25: at(0.25),
+    median,
+    p75: at(0.75),
+    p95: at(0.95),
+    max: at(1),
+  };
 }

@@ -19,7 +19,8 @@ export interface PointSummary {
   statistics: Record<string, Statistics>;
 }
 
-export const ALIKE_NOTE = 'Every repeat gave the same result: nothing random, such as loss, jitter or a spread of start times, had an effect.';
+export const ALIKE_NOTE =
+  'Every repeat gave the same result: nothing random, such as loss, jitter or a spread of start times, had an effect.';
 
 export function sameRows(left: RunResult, right: RunResult): boolean {
   return left.rows.length === right.rows.length && left.rows.every((cell, index) => Object.is(cell, right.rows[index]));
@@ -66,9 +67,20 @@ class Tally {
   summary(): PointSummary {
     const { first, runs, connections, finished, failures } = this;
     const typical = this.times.sort((left, right) => left.seconds - right.seconds)[(this.times.length - 1) >> 1];
-    const statistics = Object.fromEntries(first.columns.map(({ name }, column) => [name, describe(this.samples[column] ?? [])]));
+    const statistics = Object.fromEntries(
+      first.columns.map(({ name }, column) => [name, describe(this.samples[column] ?? [])]),
+    );
     const typicalRepeat = (typical ?? first).repeat;
-    return { point: first.point, runs, connections, finished, failures, alike: this.alike && runs > 1, typicalRepeat, statistics };
+    return {
+      point: first.point,
+      runs,
+      connections,
+      finished,
+      failures,
+      alike: this.alike && runs > 1,
+      typicalRepeat,
+      statistics,
+    };
   }
 }
 

@@ -40,7 +40,8 @@ export function readAxes({ key: name, place, value }: Entry, problems: Problem[]
     problems.push({ path: `sweep.${name}`, place: where, message });
     return [];
   };
-  if (isBlank(value) || (value.type === 'list' && value.items.length === 0)) return refuse('There are no values to sweep.');
+  if (isBlank(value) || (value.type === 'list' && value.items.length === 0))
+    return refuse('There are no values to sweep.');
   if (value.type === 'scalar') return refuse('Expected a list of values in brackets, such as [1, 10].', value.place);
 
   let sets: Entry[];
@@ -58,7 +59,8 @@ export function readAxes({ key: name, place, value }: Entry, problems: Problem[]
     sets = [];
     for (const item of value.items) {
       const set = labelled(item);
-      if (!set) return refuse('Each set of settings needs a label, as in "{ label: slow, link.delay: 1 s }".', item.place);
+      if (!set)
+        return refuse('Each set of settings needs a label, as in "{ label: slow, link.delay: 1 s }".', item.place);
       sets.push(set);
     }
   }

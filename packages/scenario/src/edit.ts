@@ -41,7 +41,9 @@ function dropMisfits(before: string, after: string, changed: string): string {
   let text = after;
   for (;;) {
     const { scenario, problems } = readScenario(text);
-    const misfits = problems.filter(({ path }) => path !== changed && !known.has(path) && isSetting(path) && !isSelector(path));
+    const misfits = problems.filter(
+      ({ path }) => path !== changed && !known.has(path) && isSetting(path) && !isSelector(path),
+    );
     const previous = text;
     for (const { path, place } of misfits) {
       const axis = scenario.sweep.find((candidate) => candidate.path === path);
@@ -61,7 +63,9 @@ export function singleRunText(scenario: Scenario, point: number): string {
   let text = ['sweep', ...names].reduce((rest, path) => spliceValue(rest, path, null), scenario.text);
   const written = new Map(readScenario(text).scenario.assignments.map(({ path, value }) => [path, flowText(value)]));
   // Settings from the command line are not in the text yet.
-  const wanted = new Map([...scenario.assignments, ...sweptAssignments(scenario, point)].map(({ path, value }) => [path, flowText(value)]));
+  const wanted = new Map(
+    [...scenario.assignments, ...sweptAssignments(scenario, point)].map(({ path, value }) => [path, flowText(value)]),
+  );
   for (const [path, yaml] of wanted) {
     if (!(path in values)) text = spliceValue(text, path, null);
     else if (written.get(path) !== yaml) text = spliceValue(text, path, yaml);
@@ -86,7 +90,11 @@ export function applyProfile(text: string, profile: string): { text: string; pro
   const source = 'profile';
   const entries = readEntries(profile, source, []) ?? [];
   const stray = entries.find(({ key }) => key !== 'version' && !sectionOf(key)?.id);
-  const assignments = flatten(entries.filter(({ key }) => key !== 'version'), '', []);
+  const assignments = flatten(
+    entries.filter(({ key }) => key !== 'version'),
+    '',
+    [],
+  );
   const sections = new Set(assignments.map(({ path }) => sectionOf(path)?.id ?? ''));
   const cleared = readScenario(text)
     .scenario.assignments.filter(({ path }) => sections.has(sectionOf(path)?.id ?? ''))
@@ -96,12 +104,18 @@ export function applyProfile(text: string, profile: string): { text: string; pro
   const own = problems.filter(({ place }) => place.source === source);
   if (own.length === 0 && (stray || assignments.length === 0)) {
     const place = stray?.place ?? { from: 0, to: 0, line: 1, column: 1, source };
-    own.push({ path: stray?.key ?? '', place, message: 'A profile holds whole sections, such as "device" or "radio".' });
+    own.push({
+      path: stray?.key ?? '',
+      place,
+      message: 'A profile holds whole sections, such as "device" or "radio".',
+    });
   }
   if (own.length > 0) return { text, problems: own };
 
   const same = (left: unknown, right: unknown) => JSON.stringify(left) === JSON.stringify(right);
-  const defaults = settingsOf(scenario).flatMap(({ settings }) => settings.filter(({ value, fallback }) => same(value, fallback)));
+  const defaults = settingsOf(scenario).flatMap(({ settings }) =>
+    settings.filter(({ value, fallback }) => same(value, fallback)),
+  );
   const edited = assignments
     .filter(({ path }) => !defaults.some((setting) => setting.path === path))
     .reduce((rest, { path, value }) => spliceValue(rest, path, flowText(value)), cleared);

@@ -18,7 +18,11 @@ export function findTerm<T extends Term>(terms: readonly T[], name: string): T |
 }
 
 /** The candidate that `name` is most likely a slip for, if any is close. */
-export function nearest<T>(name: string, candidates: Iterable<T>, spellings: (candidate: T) => string[]): T | undefined {
+export function nearest<T>(
+  name: string,
+  candidates: Iterable<T>,
+  spellings: (candidate: T) => string[],
+): T | undefined {
   const folded = fold(name).slice(0, 80);
   let best: T | undefined;
   let least = 0.51;

@@ -43,7 +43,8 @@ export function fieldsOf(section: Section, variant?: Variant): Map<string, Field
   if (!table) {
     const fields = [...selectorField(section), ...(variant?.fields ?? []), ...section.fields];
     table = new Map();
-    for (const field of fields) if (!table.has(pathOf(section, field.key))) table.set(pathOf(section, field.key), field);
+    for (const field of fields)
+      if (!table.has(pathOf(section, field.key))) table.set(pathOf(section, field.key), field);
     tables.set(variant ?? section, table);
   }
   return table;
@@ -78,5 +79,7 @@ export function pathsIn(section: Section): string[] {
 /** Whether more settings nest under `path`, as under `tcp` or `protocol.dht`. */
 export function isGroup(path: string): boolean {
   const section = sectionOf(path);
-  return section !== undefined && (section.id === path || pathsIn(section).some((other) => other.startsWith(`${path}.`)));
+  return (
+    section !== undefined && (section.id === path || pathsIn(section).some((other) => other.startsWith(`${path}.`)))
+  );
 }

@@ -22,13 +22,20 @@ export function readScenario(text: string, overrides: Override[] = []): Reading 
   if (entries) Object.assign(written, separate(entries, problems));
   for (const { source, text, path } of overrides) {
     const place = { ...START, source };
-    const more = path === undefined ? readEntries(text, source, problems) : [{ key: path, place, value: typedNode(text, source) }];
+    const more =
+      path === undefined ? readEntries(text, source, problems) : [{ key: path, place, value: typedNode(text, source) }];
     override(written, more ?? [], lenient, problems);
   }
 
   const given = byPath(written.assignments);
   const top = (path: string) => valueFrom(fieldAt(path, {}), given.get(path)) ?? fieldAt(path, {})?.default;
-  const scenario = { text, name: String(top('name') ?? ''), seed: Number(top('seed')), repeat: Number(top('repeat')), ...written };
+  const scenario = {
+    text,
+    name: String(top('name') ?? ''),
+    seed: Number(top('seed')),
+    repeat: Number(top('repeat')),
+    ...written,
+  };
   const all = entries ? problems.concat(validate(scenario, START, lenient)) : problems;
   const distinct = new Map(all.map((problem) => [`${problem.place.from} ${problem.path} ${problem.message}`, problem]));
   // What is missing comes last, since it often follows from a misspelt key.
@@ -70,12 +77,18 @@ function checkVersion(node: Node, problems: Problem[]): void {
 
 /** Overriding a swept setting pins it, and its column stays. Naming an axis of labelled sets picks one of them. */
 function override(written: Written, entries: Entry[], lenient: Set<Assignment>, problems: Problem[]): void {
-  const { assignments, sweep } = separate(entries.filter((entry) => !pickSet(written, entry)), problems);
+  const { assignments, sweep } = separate(
+    entries.filter((entry) => !pickSet(written, entry)),
+    problems,
+  );
   for (const axis of sweep) {
     const index = written.sweep.findIndex(({ name }) => fullPath(name) === fullPath(axis.name));
     written.sweep.splice(index < 0 ? written.sweep.length : index, 1, axis);
   }
-  const earlier = [...written.assignments, ...written.sweep.flatMap(({ cases }) => cases.flatMap((set) => set.assignments))];
+  const earlier = [
+    ...written.assignments,
+    ...written.sweep.flatMap(({ cases }) => cases.flatMap((set) => set.assignments)),
+  ];
   for (const assignment of assignments) {
     const { path } = assignment;
     const differs = (other: Assignment) => other.path !== path;
@@ -85,7 +98,8 @@ function override(written: Written, entries: Entry[], lenient: Set<Assignment>, 
       else for (const set of axis.cases) set.assignments = set.assignments.filter(differs);
     }
     if (!isSelector(path)) continue;
-    for (const other of earlier) if (!other.keyPlace.source && sectionOf(other.path) === sectionOf(path)) lenient.add(other);
+    for (const other of earlier)
+      if (!other.keyPlace.source && sectionOf(other.path) === sectionOf(path)) lenient.add(other);
   }
 
   function pickSet({ sweep, assignments }: Written, { key, value }: Entry): boolean {
@@ -98,7 +112,11 @@ function override(written: Written, entries: Entry[], lenient: Set<Assignment>, 
       for (const other of assignments) if (!other.keyPlace.source) lenient.add(other);
     } else if (fullPath(key) === key) {
       const labels = axis.cases.map(({ label }) => label).join(', ');
-      problems.push({ path: key, place: value.place, message: `No set has the label ${quote(value.text)}. The labels are: ${labels}.` });
+      problems.push({
+        path: key,
+        place: value.place,
+        message: `No set has the label ${quote(value.text)}. The labels are: ${labels}.`,
+      });
     }
     return picked.length > 0 || fullPath(key) === key;
   }

@@ -1,6 +1,6 @@
 import { catalogue } from '../generated/catalogue.ts';
 import type { Column, Field, Value } from './catalogue-types.ts';
-import { fieldAt, findSection, isSelector, variantsWith, sectionOf } from './paths.ts';
+import { fieldAt, findSection, isSelector, sectionOf, variantsWith } from './paths.ts';
 import { byPath, choose, pointValues, valueFrom } from './resolve.ts';
 import type { Assignment, Axis, Node, Scenario, SweepPoint } from './types.ts';
 import { formatValue } from './value.ts';
@@ -53,7 +53,11 @@ export function sweepPoint(scenario: Scenario, index: number): SweepPoint {
 }
 
 /** A variant that lacks the swept setting still shows its value, so that its rows can be told apart. */
-function sweptValue(path: string, node: Node | undefined, variants: Record<string, string>): { value: Value; label: string } {
+function sweptValue(
+  path: string,
+  node: Node | undefined,
+  variants: Record<string, string>,
+): { value: Value; label: string } {
   for (const field of fieldsFor(path, variants)) {
     const value = valueFrom(field, node);
     if (value !== undefined) return { value, label: formatValue(field, value) };

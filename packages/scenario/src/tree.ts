@@ -1,4 +1,14 @@
-import { type Alias, type Document, isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, type YAMLError } from 'yaml';
+import {
+  type Alias,
+  type Document,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  type YAMLError,
+} from 'yaml';
 import { TOO_LARGE } from './decode.ts';
 import { formatCount, LIMITS } from './limits.ts';
 import { quote } from './names.ts';
@@ -94,7 +104,8 @@ class TreeReader {
       const items = yaml.items.map((item) => this.node(item, path, depth + 1, place));
       // [1,500] is two numbers, as in JSON, but in [1,500 ms] the unit belongs to both.
       for (const [index, item] of items.entries()) {
-        if (item.type === 'scalar' && /[^\d.e+-]/i.test(item.text)) this.refuseSplitNumber(items[index - 1], item, path);
+        if (item.type === 'scalar' && /[^\d.e+-]/i.test(item.text))
+          this.refuseSplitNumber(items[index - 1], item, path);
       }
       node = { type: 'list', items, place };
     } else {
@@ -107,7 +118,8 @@ class TreeReader {
   private alias(alias: Alias, path: string): Node {
     const place = this.place(alias.range?.[0] ?? 0, alias.range?.[1] ?? 0);
     const target = this.anchors.get(alias.source);
-    if (!target) this.stop(`No complete value before this one has the anchor ${quote(`&${alias.source}`)}.`, place, path);
+    if (!target)
+      this.stop(`No complete value before this one has the anchor ${quote(`&${alias.source}`)}.`, place, path);
     this.grow(target.size, place);
     return target.node;
   }

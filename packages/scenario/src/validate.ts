@@ -2,7 +2,18 @@ import { catalogue } from '../generated/catalogue.ts';
 import type { Section } from './catalogue-types.ts';
 import { formatCount, LIMITS } from './limits.ts';
 import { nearest, quote } from './names.ts';
-import { fieldAt, fieldsOf, findVariant, isGroup, isSelector, isSetting, pathsIn, sectionOf, selectorPath, variantsWith } from './paths.ts';
+import {
+  fieldAt,
+  fieldsOf,
+  findVariant,
+  isGroup,
+  isSelector,
+  isSetting,
+  pathsIn,
+  sectionOf,
+  selectorPath,
+  variantsWith,
+} from './paths.ts';
 import { byPath, choose, readOnce } from './resolve.ts';
 import { caseIndices, countPoints, countRuns, KEY_COLUMNS } from './sweep.ts';
 import type { Assignment, Axis, Place, Problem, Scenario } from './types.ts';
@@ -23,17 +34,25 @@ function assignmentsOf(axis: Axis): Assignment[] {
 function checkAxes({ sweep }: Scenario): Problem[] {
   const problems: Problem[] = [];
   const owners = new Map<string, Axis>();
-  const columns = [...catalogue.columns, ...catalogue.sections.flatMap((section) => section.variants.flatMap((variant) => variant.columns))];
+  const columns = [
+    ...catalogue.columns,
+    ...catalogue.sections.flatMap((section) => section.variants.flatMap((variant) => variant.columns)),
+  ];
   const taken = new Set([...KEY_COLUMNS, ...columns.map((column) => column.name)]);
   for (const axis of sweep) {
     if (axis.path === null && taken.has(axis.name)) {
-      problems.push({ path: `sweep.${axis.name}`, place: axis.place, message: 'A result column has this name. Choose another.' });
+      problems.push({
+        path: `sweep.${axis.name}`,
+        place: axis.place,
+        message: 'A result column has this name. Choose another.',
+      });
     }
     for (const { path, keyPlace: place } of assignmentsOf(axis)) {
       const owner = owners.get(path) ?? axis;
       owners.set(path, owner);
       if (UNSWEPT.includes(path)) problems.push({ path, place, message: `"${path}" cannot be swept.` });
-      else if (owner !== axis) problems.push({ path, place, message: `It is already swept under ${quote(owner.name)}.` });
+      else if (owner !== axis)
+        problems.push({ path, place, message: `It is already swept under ${quote(owner.name)}.` });
     }
   }
   return problems;
@@ -66,7 +85,9 @@ function checkSettings(scenario: Scenario, start: Place, lenient: Set<Assignment
   const selectors = scenario.assignments.filter(({ path }) => isSelector(path));
   const combinations = countPoints({ sweep: choosing });
   for (let index = 0; index < combinations; index++) {
-    const swept = caseIndices(choosing, index).flatMap((chosen, axis) => choosing[axis]?.cases[chosen]?.assignments ?? []);
+    const swept = caseIndices(choosing, index).flatMap(
+      (chosen, axis) => choosing[axis]?.cases[chosen]?.assignments ?? [],
+    );
     const given = byPath([...selectors, ...swept]);
     const { variants } = choose(given);
     for (const assignment of swept) meet(assignment, variants);
@@ -123,7 +144,11 @@ function checkSetting(assignment: Assignment, ids: (string | undefined)[], lenie
   return { path, place: keyPlace, message: `The ${section.id} ${message}` };
 }
 
-function refuseKey({ path, keyPlace: place, value }: Assignment, section: Section, ids: (string | undefined)[]): Problem {
+function refuseKey(
+  { path, keyPlace: place, value }: Assignment,
+  section: Section,
+  ids: (string | undefined)[],
+): Problem {
   if (isGroup(path)) return { path, place: value.place, message: 'Expected settings below this key, not a value.' };
   const chosen = ids.flatMap((id) => [...fieldsOf(section, findVariant(section, id)).keys()]);
   const local = section.id

@@ -16,6 +16,8 @@ export const check: Command = {
     const scenario = await loadScenario(file, given);
     const pool = createNodePool(BUNDLE, 1);
     await naming(file, pool.check(scenario)).finally(() => pool.close());
-    await print(`${file} is valid: ${counted(countPoints(scenario), 'point')}, ${counted(countRuns(scenario), 'run')}.\n`);
+    await print(
+      `${file} is valid: ${counted(countPoints(scenario), 'point')}, ${counted(countRuns(scenario), 'run')}.\n`,
+    );
   },
 };

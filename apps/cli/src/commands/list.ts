@@ -1,5 +1,13 @@
 import { papers } from '@handshake-lab/papers';
-import { catalogue, type Field, findSection, findTerm, formatValue, type Section, type Term } from '@handshake-lab/scenario';
+import {
+  catalogue,
+  type Field,
+  findSection,
+  findTerm,
+  formatValue,
+  type Section,
+  type Term,
+} from '@handshake-lab/scenario';
 import { type Command, didYouMean } from '../command.ts';
 import { InputError } from '../errors.ts';
 import { print } from '../output.ts';

@@ -78,11 +78,15 @@ function checkComplete(parts: Part[]): Part {
     if (header !== first.header || label.fingerprint !== first.label.fingerprint || label.count !== first.label.count) {
       throw new InputError(`${first.file} and ${file} come from different scenarios, options or numbers of shards.`);
     }
-    if (previous?.label.index === label.index) throw new InputError(`${previous.file} and ${file} are both shard ${label.index}.`);
+    if (previous?.label.index === label.index)
+      throw new InputError(`${previous.file} and ${file} are both shard ${label.index}.`);
   }
   const present = new Set(parts.map(({ label }) => label.index));
-  const missing = Array.from({ length: first.label.count }, (_, index) => index + 1).filter((index) => !present.has(index));
-  if (missing.length > 0) throw new InputError(`Of ${first.label.count} shards, these are missing: ${missing.join(',')}`);
+  const missing = Array.from({ length: first.label.count }, (_, index) => index + 1).filter(
+    (index) => !present.has(index),
+  );
+  if (missing.length > 0)
+    throw new InputError(`Of ${first.label.count} shards, these are missing: ${missing.join(',')}`);
   return first;
 }
 
@@ -90,7 +94,8 @@ async function copyUnit({ file, records }: Part, unit: number, output: Output): 
   for (let last = false; !last; ) {
     const [line = '', cell] = (await records.next()).value ?? [];
     last = cell === unitCell(unit, true);
-    if (!last && cell !== unitCell(unit, false)) throw new InputError(`${file} is cut short or was edited. Run its shard again.`);
+    if (!last && cell !== unitCell(unit, false))
+      throw new InputError(`${file} is cut short or was edited. Run its shard again.`);
     if (output.add(line)) await output.flush();
   }
 }

@@ -1,6 +1,13 @@
 import { readFile } from 'node:fs/promises';
 import { createNodePool } from '@handshake-lab/engine/node';
-import { type Comparison, comparisonCsv, type Paper, papers, relativeError, reproduce as compare } from '@handshake-lab/papers';
+import {
+  type Comparison,
+  reproduce as compare,
+  comparisonCsv,
+  type Paper,
+  papers,
+  relativeError,
+} from '@handshake-lab/papers';
 import { type Command, DIALECT, didYouMean, OUT, WORKERS } from '../command.ts';
 import { InputError } from '../errors.ts';
 import { Output, print } from '../output.ts';
@@ -15,7 +22,13 @@ export const reproduce: Command = {
   async run(given) {
     const [id] = given.operands;
     const chosen = papers.filter((paper) => id === undefined || paper.id === id.toLowerCase());
-    if (id && chosen.length === 0) throw new InputError(`Unknown paper "${id}". ${didYouMean(id, papers.map((paper) => paper.id))}`);
+    if (id && chosen.length === 0)
+      throw new InputError(
+        `Unknown paper "${id}". ${didYouMean(
+          id,
+          papers.map((paper) => paper.id),
+        )}`,
+      );
     const [out, dialect] = [given.text('out'), given.dialect()];
     const pool = createNodePool(BUNDLE, given.workers());
     const csv = out === undefined ? undefined : new Output(out);
@@ -37,7 +50,8 @@ export const reproduce: Command = {
 };
 
 function describe({ id, title, citation }: Paper, { quantities, findings }: Comparison): string {
-  const figure = (value: number | null) => (value === null || !Number.isFinite(value) ? '–' : `${Number(value.toPrecision(5))}`);
+  const figure = (value: number | null) =>
+    value === null || !Number.isFinite(value) ? '–' : `${Number(value.toPrecision(5))}`;
   const rows = quantities.map((row) => {
     const error = relativeError(row);
     const percent = error === null ? '' : `${error > 0 ? '+' : ''}${(error * 100).toFixed(1)}%`;

@@ -102,7 +102,8 @@ function shardLayout(whole: Layout, scenario: Scenario, shard: Shard, dialect: D
     *eachLine(result) {
       const unit = shard.by === 'point' ? result.point.index : result.point.index * scenario.repeat + result.repeat;
       const lines = [...whole.eachLine(result)];
-      for (const [index, line] of lines.entries()) yield appendCell(line, separator, unitCell(unit, index === lines.length - 1));
+      for (const [index, line] of lines.entries())
+        yield appendCell(line, separator, unitCell(unit, index === lines.length - 1));
     },
   };
 }

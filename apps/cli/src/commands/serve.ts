@@ -31,7 +31,8 @@ export const serve: Command = {
   async run(given) {
     const port = given.integer('port', 0, 65_535);
     const folder = fileURLToPath(PAGE);
-    if (!existsSync(join(folder, 'index.html'))) throw new SystemFailure('The web app is not built. Run "npm run setup".');
+    if (!existsSync(join(folder, 'index.html')))
+      throw new SystemFailure('The web app is not built. Run "npm run setup".');
     const files = new Map(readFolder(folder, '/'));
     // The other commands start faster without it.
     const { createServer } = await import('node:http');
@@ -40,7 +41,10 @@ export const serve: Command = {
       await listen(server, port ?? USUAL_PORT);
     } catch (error) {
       if (port === undefined && codeOf(error) === 'EADDRINUSE') await listen(server, 0);
-      else throw new InputError(`Cannot listen on port ${port ?? USUAL_PORT}: ${reasonOf(error)}. Choose another with --port.`);
+      else
+        throw new InputError(
+          `Cannot listen on port ${port ?? USUAL_PORT}: ${reasonOf(error)}. Choose another with --port.`,
+        );
     }
     await print(`Handshake Lab is at http://localhost:${(server.address() as AddressInfo).port}/ (Ctrl-C stops it)\n`);
   },
@@ -58,10 +62,16 @@ function* readFolder(folder: string, path: string): Generator<[string, Buffer]> 
   }
 }
 
-function respond(files: Map<string, Buffer>, { method, url = '/', headers }: IncomingMessage, response: ServerResponse): void {
+function respond(
+  files: Map<string, Buffer>,
+  { method, url = '/', headers }: IncomingMessage,
+  response: ServerResponse,
+): void {
   const send = (status: number, body: Buffer | string, type = 'text/plain; charset=utf-8') => {
     const common = { 'Cache-Control': 'no-cache', 'X-Content-Type-Options': 'nosniff', Allow: 'GET, HEAD' };
-    response.writeHead(status, { ...common, 'Content-Type': type, 'Content-Length': Buffer.byteLength(body) }).end(body);
+    response
+      .writeHead(status, { ...common, 'Content-Type': type, 'Content-Length': Buffer.byteLength(body) })
+      .end(body);
   };
   const path = url.replace(/\?.*/s, '').replace(/^\/$/, '/index.html');
   const file = files.get(path);

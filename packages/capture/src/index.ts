@@ -1,0 +1,2 @@
+export { pcapng } from './pcapng.ts';
+export { qlog } from './qlog.ts';
