@@ -15,6 +15,7 @@ export async function bundleNode(folder = DIST, engine = GENERATED_ENGINE) {
   await build(
     Object.entries(ENTRIES).map(([name, input]) => ({
       cwd: ROOT,
+      onLog: (level, log, handle) => handle(log.code === 'UNRESOLVED_IMPORT' ? 'error' : level, log),
       input,
       platform: /** @type {const} */ ('node'),
       // yaml's build for Node is CommonJS, which cannot be pruned.

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { wrap } from 'comlink';
-import nodeEndpoint from 'comlink/dist/esm/node-adapter.js';
+import nodeEndpoint from 'comlink/dist/umd/node-adapter.js';
 import type { Runner } from './job.ts';
 import type { Platform } from './lane.ts';
 import { Pool } from './pool.ts';
