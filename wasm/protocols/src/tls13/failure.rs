@@ -49,7 +49,7 @@ pub(super) fn describe(error: &Error, alert_sent: Option<AlertDescription>) -> F
 }
 
 /// As RFC 8446 spells it, such as `unknown_ca`.
-pub(super) fn alert_name(alert: AlertDescription) -> String {
+pub(crate) fn alert_name(alert: AlertDescription) -> String {
     let Some(camel_case) = alert.as_str() else { return format!("{}", u8::from(alert)) };
     let mut name = String::new();
     let mut within_word = false;
