@@ -1,6 +1,8 @@
 //! Our TLS 1.3 client and server, each against OpenSSL on loopback. Each side verifies a chain that the other made.
 
 mod openssl;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};

@@ -1,43 +1,35 @@
 //! The `openssl` program, working in a scratch folder.
 
+use std::ffi::OsString;
 use std::io::{self, BufRead, BufReader, PipeReader, Read, Write};
-use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
-use std::{env, fs, process};
+use std::process::{Command, Stdio};
 
 use lab_crypto::certificate::{self, CertificateDer, TrustAnchor};
 
+use crate::support::{self, Running, Scratch};
+
+pub const OWN_CHAIN: &str = "-cert leaf.pem -key leaf.key -cert_chain intermediate.pem";
+pub const VERIFY: &str = "-verifyCAfile trusted.pem -verify_return_error -verify_quiet";
+
 pub struct OpenSsl {
-    program: PathBuf,
-    folder: PathBuf,
+    program: OsString,
+    folder: Scratch,
 }
 
 impl OpenSsl {
-    /// `None`, having said so, if there is no OpenSSL with ML-KEM and ML-DSA. In CI that is a failure.
     pub fn find(test: &str) -> Option<Self> {
-        let program = PathBuf::from(env::var_os("HANDSHAKE_LAB_OPENSSL").unwrap_or("openssl".into()));
-        let groups = Command::new(&program).args(["list", "-tls-groups"]).output();
-        if !groups.is_ok_and(|groups| String::from_utf8_lossy(&groups.stdout).contains("X25519MLKEM768")) {
-            let reason = "this needs OpenSSL 3.5 or later, on PATH or in HANDSHAKE_LAB_OPENSSL";
-            assert!(env::var_os("CI").is_none(), "{reason}");
-            // Unlike `eprintln!`, this is not captured when the test passes.
-            writeln!(io::stderr(), "skipped {test}: {reason}").ok();
-            return None;
-        }
-        let folder = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(format!("{test}-{}", process::id()));
-        fs::create_dir_all(&folder).unwrap();
-        let openssl = Self { program, folder };
+        let openssl = Self { program: support::openssl()?.get_program().into(), folder: Scratch::new(test) };
         openssl.write("empty.cnf", b"");
         Some(openssl)
     }
 
     pub fn write(&self, file: &str, content: &[u8]) {
-        fs::write(self.folder.join(file), content).unwrap();
+        self.folder.write(file, content);
     }
 
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(arguments.split_whitespace()).current_dir(&self.folder).env("OPENSSL_CONF", "empty.cnf");
+        command.args(arguments.split_whitespace()).current_dir(self.folder.path(".")).env("OPENSSL_CONF", "empty.cnf");
         command
     }
 
@@ -51,7 +43,7 @@ impl OpenSsl {
         let (reader, writer) = io::pipe().unwrap();
         let mut command = self.command(arguments);
         command.stdin(Stdio::piped()).stdout(writer.try_clone().unwrap()).stderr(writer);
-        Peer { child: command.spawn().unwrap(), output: BufReader::new(reader) }
+        Peer { child: Running(command.spawn().unwrap()), output: BufReader::new(reader) }
     }
 
     /// Makes a root, an intermediate and a leaf, which [`OWN_CHAIN`] names, and gives the root.
@@ -77,18 +69,9 @@ impl OpenSsl {
     }
 }
 
-pub const OWN_CHAIN: &str = "-cert leaf.pem -key leaf.key -cert_chain intermediate.pem";
-pub const VERIFY: &str = "-verifyCAfile trusted.pem -verify_return_error -verify_quiet";
-
-impl Drop for OpenSsl {
-    fn drop(&mut self) {
-        fs::remove_dir_all(&self.folder).ok();
-    }
-}
-
 /// A running `s_client` or `s_server`.
 pub struct Peer {
-    child: Child,
+    child: Running,
     output: BufReader<PipeReader>,
 }
 
@@ -101,21 +84,14 @@ impl Peer {
 
     /// Gives it a line to send.
     pub fn say(&mut self, line: &str) {
-        self.child.stdin.as_mut().unwrap().write_all(line.as_bytes()).unwrap();
+        self.child.0.stdin.as_mut().unwrap().write_all(line.as_bytes()).unwrap();
     }
 
     /// All that it printed, once it has ended well.
     pub fn finish(mut self) -> String {
         let mut printed = String::new();
         self.output.read_to_string(&mut printed).unwrap();
-        assert!(self.child.wait().unwrap().success(), "{printed}");
+        assert!(self.child.0.wait().unwrap().success(), "{printed}");
         printed
-    }
-}
-
-impl Drop for Peer {
-    fn drop(&mut self) {
-        self.child.kill().ok();
-        self.child.wait().ok();
     }
 }
