@@ -175,6 +175,8 @@ impl Io for Network {
         }
     }
 
+    fn hold_open(&mut self, _: bool) {}
+
     fn stalled(&mut self, _: Stall, _: &Cause) {}
 
     fn resume(&mut self, _: &Cause, _: Part) {}
