@@ -37,11 +37,11 @@ pub(super) fn from_rustls(keys: quic::Keys) -> Keys {
     }
 }
 
-pub(super) fn header_key(key: Box<dyn quic::HeaderProtectionKey>) -> Box<dyn HeaderKey> {
+pub(crate) fn header_key(key: Box<dyn quic::HeaderProtectionKey>) -> Box<dyn HeaderKey> {
     Box::new(Rustls(key))
 }
 
-pub(super) fn packet_key(key: Box<dyn quic::PacketKey>) -> Box<dyn PacketKey> {
+pub(crate) fn packet_key(key: Box<dyn quic::PacketKey>) -> Box<dyn PacketKey> {
     Box::new(Rustls(key))
 }
 
