@@ -1,5 +1,7 @@
 //! MAC frames with short addresses in one PAN (IEEE 802.15.4-2015, 7.2 and 7.3).
 
+use lab_base::with_check_sequence;
+
 use super::MacKind;
 
 const PAN_ID: u16 = 0xcafe;
@@ -51,17 +53,6 @@ pub fn acknowledgement(mac: MacKind, frame: &[u8]) -> Vec<u8> {
         MacKind::Csma => [&ACK.to_le_bytes()[..], &[sequence]].concat(),
         MacKind::Tsch => [&(ACK | HAS_ELEMENTS | VERSION_2015).to_le_bytes()[..], &[sequence], &ON_TIME].concat(),
     })
-}
-
-/// Appends the ITU-T CRC-16 (7.2.10).
-fn with_check_sequence(mut frame: Vec<u8>) -> Vec<u8> {
-    let check = frame.iter().fold(0u16, |check, &byte| {
-        let mixed = byte ^ check as u8;
-        let mixed = u16::from(mixed ^ mixed << 4);
-        check >> 8 ^ mixed << 8 ^ mixed << 3 ^ mixed >> 4
-    });
-    frame.extend(check.to_le_bytes());
-    frame
 }
 
 fn without_check_sequence(frame: &[u8]) -> &[u8] {

@@ -9,6 +9,7 @@ use super::fragments::{self, Reassembler};
 use super::frame::{self, Hop};
 use super::iphc::Header;
 use super::{Ieee802154Settings, Node};
+use crate::backlog::account_for_frame;
 use crate::{Direction, Frame, FrameFate, Layer, LinkIo, Loss, Packet, RadioState, StationId};
 
 const CHANNEL: &str = "802.15.4 channel";
@@ -176,11 +177,7 @@ impl Star {
             return fate == FrameFate::Received;
         }
 
-        // A frame that gets through is transmission for the packets behind it too. All else is waiting for the medium.
-        for packet in queue.iter_mut().filter_map(|queued| queued.packet.as_mut()) {
-            packet.cause.advance(Part::MediumWait, sent.start);
-            packet.cause.advance(Part::Transmission, sent.end);
-        }
+        account_for_frame(queue.iter_mut().filter_map(|queued| queued.packet.as_deref_mut()), sent.start, sent.end);
         let queued = &mut queue[0];
         queued.received += 1;
         let frame = &queued.frames[queued.acknowledged];

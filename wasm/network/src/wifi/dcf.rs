@@ -6,9 +6,10 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use lab_base::settings::Rate;
-use lab_base::{Part, Random, Span, Term, Time};
+use lab_base::{Random, Span, Term, Time};
 
 use super::WifiSettings;
+use crate::backlog::account_for_frame;
 use crate::{Direction, Frame, FrameFate, LinkIo, Loss, Packet, RadioState, StationId};
 
 const SLOT: Span = Span::micros(9);
@@ -134,12 +135,8 @@ impl Channel {
 }
 
 impl Sender {
-    /// The frame is transmission for its station's packets behind it too. All else is waiting for the medium.
     fn succeed(&mut self, station: StationId, start: Time, end: Time) -> Option<Box<Packet>> {
-        for packet in self.queue.iter_mut().filter(|packet| packet.station == station) {
-            packet.cause.advance(Part::MediumWait, start);
-            packet.cause.advance(Part::Transmission, end);
-        }
+        account_for_frame(self.queue.iter_mut().map(Box::as_mut).filter(|packet| packet.station == station), start, end);
         self.failures = 0;
         self.queue.pop_front()
     }

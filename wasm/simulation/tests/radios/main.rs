@@ -1,0 +1,4 @@
+//! 802.15.4, WiFi, 4G and ECQV key management, through whole runs.
+
+mod ecqv;
+mod links;
