@@ -134,7 +134,11 @@ impl Group {
     /// The point at infinity has no encoding.
     pub fn encode(&self, point: &Point) -> Option<Vec<u8>> {
         let inverse = point.z.invert_vartime().into_option()?;
-        Some([point.x, point.y].map(|coordinate| to_bytes(&(coordinate * inverse), self.curve.point_bytes() / 2)).concat())
+        Some(
+            [point.x, point.y]
+                .map(|coordinate| to_bytes(&(coordinate * inverse), self.curve.point_bytes() / 2))
+                .concat(),
+        )
     }
 
     /// The complete formula of Renes, Costello and Batina (2016, algorithm 4), which doubles as well.

@@ -45,7 +45,14 @@ impl SecurityLevel {
         self.transform(key, &self.nonce(source, counter), header, payload)
     }
 
-    pub fn open(self, key: &Block, source: &Identity, counter: u32, header: &[u8], sealed: &[u8]) -> Result<Vec<u8>, Error> {
+    pub fn open(
+        self,
+        key: &Block,
+        source: &Identity,
+        counter: u32,
+        header: &[u8],
+        sealed: &[u8],
+    ) -> Result<Vec<u8>, Error> {
         let mut payload = sealed[..sealed.len().checked_sub(self.mic_bytes()).ok_or(Error::BadTag)?].to_vec();
         context::meter(Algorithm::Aes128Ccm, Operation::Decrypt, header.len() + payload.len(), LABEL);
         let nonce = self.nonce(source, counter);

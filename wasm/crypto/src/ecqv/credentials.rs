@@ -69,7 +69,9 @@ impl Authority {
         }
         let k = group.random_scalar();
         let point = group.decode(&request.public).map(|r_u| implicit::reconstruction_point(group, &r_u, &k));
-        let Some(certificate) = point.and_then(|point| group.encode(&point)) else { return self.issue_implicit(identity) };
+        let Some(certificate) = point.and_then(|point| group.encode(&point)) else {
+            return self.issue_implicit(identity);
+        };
         let e = implicit::hash(group, &[&certificate[..], identity].concat());
         let private = implicit::private_key(&e, &request.private, &implicit::contribution(&e, &k, &self.key.private));
         Credential { curve, certificate, key: KeyPair { private, public: group.public_key(&private) } }
@@ -211,7 +213,10 @@ mod tests {
             let (public, mut certificate) = (credential.key.public.clone(), credential.certificate.clone());
             assert_eq!(anchor.reconstruct(&certificate, &HOLDER).unwrap(), public);
             assert_ne!(anchor.reconstruct(&certificate, &OTHER).unwrap(), public);
-            assert_ne!(anchor.reconstruct(credential.with_altered_certificate().certificate(), &HOLDER).unwrap(), public);
+            assert_ne!(
+                anchor.reconstruct(credential.with_altered_certificate().certificate(), &HOLDER).unwrap(),
+                public
+            );
             certificate[39] ^= 1;
             assert_eq!(anchor.reconstruct(&certificate, &HOLDER), Err(Error::BadCertificate));
         });
@@ -225,7 +230,10 @@ mod tests {
             assert_eq!(anchor.verify(&credential.certificate, &HOLDER).unwrap(), credential.key.public);
             assert_eq!(anchor.verify(&credential.certificate, &OTHER), Err(Error::BadCertificate));
             assert_eq!(anchor.verify(&credential.certificate[..30], &HOLDER), Err(Error::BadCertificate));
-            assert_eq!(anchor.verify(credential.with_altered_certificate().certificate(), &HOLDER), Err(Error::BadSignature));
+            assert_eq!(
+                anchor.verify(credential.with_altered_certificate().certificate(), &HOLDER),
+                Err(Error::BadSignature)
+            );
         });
     }
 }

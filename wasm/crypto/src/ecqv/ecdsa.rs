@@ -41,7 +41,10 @@ mod tests {
         let d = group.decode_scalar(&hex!("aa374ffc3ce144e6b073307972cb6d57b2a4e982")).unwrap();
         let k = group.decode_scalar(&hex!("7b012db7681a3f28b9185c8b2ac5d528decd52da")).unwrap();
         let signature = sign(group, &d, &k, b"abc").unwrap();
-        assert_eq!(signature, hex!("00ce2873e5be449563391feb47ddcba2dc16379191 003480ec1371a091a464b31ce47df0cb8aa2d98b54"));
+        assert_eq!(
+            signature,
+            hex!("00ce2873e5be449563391feb47ddcba2dc16379191 003480ec1371a091a464b31ce47df0cb8aa2d98b54")
+        );
         let q = group.multiply(&d, &group.generator());
         assert!(verify(group, &q, b"abc", &signature) && !verify(group, &q, b"abd", &signature));
     }

@@ -9,7 +9,7 @@ use lab_base::settings::Rate;
 use lab_base::{Random, Span, Term, Time};
 
 use super::WifiSettings;
-use crate::backlog::account_for_frame;
+use crate::ieee802154::backlog::account_for_frame;
 use crate::{Direction, Frame, FrameFate, LinkIo, Loss, Packet, RadioState, StationId};
 
 const SLOT: Span = Span::micros(9);
@@ -136,7 +136,11 @@ impl Channel {
 
 impl Sender {
     fn succeed(&mut self, station: StationId, start: Time, end: Time) -> Option<Box<Packet>> {
-        account_for_frame(self.queue.iter_mut().map(Box::as_mut).filter(|packet| packet.station == station), start, end);
+        account_for_frame(
+            self.queue.iter_mut().map(Box::as_mut).filter(|packet| packet.station == station),
+            start,
+            end,
+        );
         self.failures = 0;
         self.queue.pop_front()
     }

@@ -14,7 +14,6 @@ const TIMER: u64 = 0;
 const COORDINATOR: HostId = HostId::SERVER;
 /// After so many repeats of its authentication field, the child takes it that the coordinator has forgotten it.
 const FIELD_REPEATS: u32 = 2;
-const DOUBLINGS: u32 = 4;
 
 pub struct Child {
     party: Party,
@@ -28,6 +27,8 @@ pub struct Child {
     answer: (u8, Assembly),
     /// The repeats of the last message.
     repeats: u32,
+    /// The hellos sent in this connection, over all its exchanges.
+    hellos: u32,
     /// When the connection began, until its certificate exchange is over.
     began: Option<Time>,
 }
@@ -42,14 +43,24 @@ enum State {
 
 impl Child {
     pub fn new(party: Party, recording: Option<Recording>, random: Random) -> Self {
-        Self { party, recording, random, state: State::Idle, number: 0, answer: Default::default(), repeats: 0, began: None }
+        Self {
+            party,
+            recording,
+            random,
+            state: State::Idle,
+            number: 0,
+            answer: Default::default(),
+            repeats: 0,
+            hellos: 0,
+            began: None,
+        }
     }
 
     fn start(&mut self, io: &mut dyn Io) {
         for column in [&PUBLIC_KEYS, &PRE_LINK_KEYS, &TURNED_AWAY] {
             io.report(Report::Measured(column, 0.0));
         }
-        self.began = Some(io.now());
+        (self.began, self.hellos) = (Some(io.now()), 0);
         self.open_exchange(false, io);
     }
 
@@ -63,15 +74,18 @@ impl Child {
         note(self.party.host, "asking", "", io);
         self.party.send_hello(COORDINATOR, Exchange { child: self.number, coordinator: 0 }, &hello, is_repeat, io);
         self.wait(State::AwaitingHello(hello), io);
+        self.hellos += 1;
     }
 
     /// The random part spreads the children of a star, which would otherwise keep filling the one shared cell.
     fn wait(&mut self, state: State, io: &mut dyn Io) {
         let is_asking = matches!(state, State::AwaitingHello(_));
         let least = self.party.rules.settings.resend_after * if is_asking { self.party.frames_of_a_hello() } else { 1 };
-        let extra = self.random.span(least * (1 << self.repeats.min(DOUBLINGS)) / 2);
+        let failures = if is_asking { self.hellos } else { self.repeats };
+        let devices = self.party.rules.stage.devices;
+        let extra = self.random.span((least / 2 * 2u64.saturating_pow(failures)).min(least * devices.into()));
         // A child cannot tell a refusal from a loss. Among several children, refusal is the usual reason.
-        let stall = if is_asking && self.party.rules.stage.devices > 1 { Stall::BusyPeer } else { Stall::Loss };
+        let stall = if is_asking && devices > 1 { Stall::BusyPeer } else { Stall::Loss };
         io.set_timer(TIMER, io.now() + least + extra, stall);
         self.state = state;
     }
@@ -166,7 +180,9 @@ impl Child {
     fn receive(&mut self, frame: &[u8], io: &mut dyn Io) -> Result<(), Failure> {
         match wire::parse(frame, COORDINATOR) {
             Some(Content::Element(Element::Crypto(exchange, piece))) => self.receive_hello(exchange, piece, io)?,
-            Some(Content::Element(Element::Authentication(exchange, field))) => self.receive_field(exchange, &field, io)?,
+            Some(Content::Element(Element::Authentication(exchange, field))) => {
+                self.receive_field(exchange, &field, io)?
+            }
             Some(Content::Secured(frame)) => self.receive_step(frame, io),
             Some(Content::Element(Element::Refusal(exchange))) if exchange.child == self.number => self.stop(io),
             _ => {}

@@ -92,21 +92,37 @@ impl Coordinator {
         Ok(())
     }
 
-    fn receive_field(&mut self, child: HostId, exchange: Exchange, field: Block, io: &mut dyn Io) -> Result<(), Failure> {
+    fn receive_field(
+        &mut self,
+        child: HostId,
+        exchange: Exchange,
+        field: Block,
+        io: &mut dyn Io,
+    ) -> Result<(), Failure> {
         let is_awaited = |session: &mut Session| {
-            session.child == child && matches!(&session.state, State::AwaitingField(awaited) if awaited.exchange == exchange)
+            session.child == child
+                && matches!(&session.state, State::AwaitingField(awaited) if awaited.exchange == exchange)
         };
         let Some(Session { state: State::AwaitingField(agreement), .. }) = self.serving.take_if(is_awaited) else {
-            if let Some(known) = self.secured.get(&child).filter(|known| (known.exchange, known.fields.0) == (exchange, field)) {
+            if let Some(known) =
+                self.secured.get(&child).filter(|known| (known.exchange, known.fields.0) == (exchange, field))
+            {
                 self.party.send_field(child, exchange, known.fields.1, true, io);
             }
             return Ok(());
         };
         let link = self.party.authenticate(child, &agreement, &field).ok_or(&BAD_AUTHENTICATION)?;
         let (answer, connection) = (self.party.own_field(&agreement), io.cause().connection());
-        let before = self.secured.insert(child, Neighbour { exchange, connection, fields: (field, answer), link, next_step: 0 });
+        let before =
+            self.secured.insert(child, Neighbour { exchange, connection, fields: (field, answer), link, next_step: 0 });
         io.report(Report::Secured);
-        self.party.send_field(child, exchange, answer, before.is_some_and(|before| before.connection == connection), io);
+        self.party.send_field(
+            child,
+            exchange,
+            answer,
+            before.is_some_and(|before| before.connection == connection),
+            io,
+        );
         note(child, "admitted", "", io);
         if self.party.rules.stage.traffic.is_bare() {
             io.report(Report::Done(Side::Server));

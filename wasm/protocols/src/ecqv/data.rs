@@ -14,7 +14,11 @@ use crate::exchange::{REQUEST, RESPONSE};
 use crate::{HostId, Io, Mark, MarkLayer, Outgoing, Purpose};
 
 const STEP_BYTES: usize = size_of::<u32>();
-const PROTECTED: Term = Term::new("secured-payload", "Secured payload", "A step's number and its data, protected by CCM* under the link key.");
+const PROTECTED: Term = Term::new(
+    "secured-payload",
+    "Secured payload",
+    "A step's number and its data, protected by CCM* under the link key.",
+);
 const POLL: Term = Term::new("poll", "Poll", "The device asks for the next part of the response.");
 const RECEIPT: Term = Term::new("receipt", "Receipt", "The coordinator confirms a part of the request.");
 
@@ -98,8 +102,12 @@ impl SecureLink {
                 (_, 0) => (&RECEIPT, Purpose::Control),
                 _ => (&RESPONSE, Purpose::Application),
             };
-            let mark = |layer, term, length| Mark::new(layer, term, purpose, header.len(), length).encrypted(level.encrypts());
-            marks.extend([mark(MarkLayer::Record, &PROTECTED, sealed.len()), mark(MarkLayer::Message, term, payload.len())]);
+            let mark =
+                |layer, term, length| Mark::new(layer, term, purpose, header.len(), length).encrypted(level.encrypts());
+            marks.extend([
+                mark(MarkLayer::Record, &PROTECTED, sealed.len()),
+                mark(MarkLayer::Message, term, payload.len()),
+            ]);
         }
         let bytes = with_check_sequence([header, sealed].concat());
         io.send_frame(self.peer, Outgoing { bytes, marks, retransmission: is_repeat });

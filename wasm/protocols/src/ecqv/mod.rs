@@ -110,7 +110,7 @@ settings! {
         /// How CCM* protects data frames.
         pub security_level: SecurityLevel = SecurityLevel::EncMic64 => field("securityLevel", "Security level").advanced();
         /// The least time that a device waits for an answer, for each frame of its message. It adds a random time
-        /// whose range starts at half of this and doubles with each repeat, four times.
+        /// whose range starts at half of this and doubles with each repeat, up to this time for each device of the star.
         pub resend_after: Span = Span::seconds(10) => field("resendAfter", "Resend after").range(0.01, 1e5).advanced()
             .source(Assumed, "A TelosB's curve arithmetic and two slotframes, rounded up");
         /// How long the coordinator stays reserved for a silent device, for each frame of a certificate.
@@ -135,7 +135,10 @@ impl Protocol for EcqvSettings {
         if stage.raw_frames {
             return Ok(());
         }
-        Err(Problem::new("link.profile", "ECQV key management sends 802.15.4 frames of its own. Choose the link 802.15.4."))
+        Err(Problem::new(
+            "link.profile",
+            "ECQV key management sends 802.15.4 frames of its own. Choose the link 802.15.4.",
+        ))
     }
 
     fn cast(&self, stage: &Stage) -> Cast {

@@ -15,20 +15,29 @@ use super::wire::{self, Element, Exchange, Framer, Hello, PIECE_BYTES, Piece};
 use super::{BAD_CERTIFICATE, CertificateKind, EcqvSettings, PRE_LINK_KEYS, PUBLIC_KEYS};
 use crate::{Failure, HostId, Io, Mark, MarkLayer, Note, Outgoing, Purpose, Report, Stage};
 
-const CRYPTO: Term = Term::new("crypto-ie", "Crypto IE", "A header information element with a nonce and a certificate, or a piece of them.");
+const CRYPTO: Term = Term::new(
+    "crypto-ie",
+    "Crypto IE",
+    "A header information element with a nonce and a certificate, or a piece of them.",
+);
 const AUTHENTICATION: Term = Term::new(
     "authentication-ie",
     "Authentication IE",
     "AES-CBC-MAC of both certificates and both nonces under the pre-link key: proof that the sender holds its private key.",
 );
-const REFUSAL: Term = Term::new("refusal-ie", "Refusal IE", "The certificate or the authentication field was wrong, so repeating it is in vain.");
+const REFUSAL: Term = Term::new(
+    "refusal-ie",
+    "Refusal IE",
+    "The certificate or the authentication field was wrong, so repeating it is in vain.",
+);
 const NONCE: Term = Term::new("nonce", "Nonce", "Random bytes that make this link key differ from every earlier one.");
 const IMPLICIT: Term = Term::new(
     "implicit-certificate",
     "Implicit certificate",
     "A point from which anyone who knows the authority's key computes the sender's public key.",
 );
-const EXPLICIT: Term = Term::new("certificate", "Certificate", "A piece of the sender's public key and name, signed by the authority.");
+const EXPLICIT: Term =
+    Term::new("certificate", "Certificate", "A piece of the sender's public key and name, signed by the authority.");
 
 pub struct Rules {
     pub settings: EcqvSettings,
@@ -114,7 +123,8 @@ impl Party {
     /// Equations 6 and 7 of the paper. Of an explicit certificate they cover the public key.
     fn field(&self, key: &Block, sender: &Hello, receiver: &Hello, label: &'static str) -> Block {
         let point = ..self.rules.settings.curve.point_bytes();
-        let message = [&sender.certificate[point], &receiver.certificate[point], &sender.nonce, &receiver.nonce].concat();
+        let message =
+            [&sender.certificate[point], &receiver.certificate[point], &sender.nonce, &receiver.nonce].concat();
         cbc_mac(key, &message, label)
     }
 
@@ -137,7 +147,8 @@ impl Party {
     }
 
     pub fn send_hello(&mut self, to: HostId, exchange: Exchange, hello: &Hello, is_repeat: bool, io: &mut dyn Io) {
-        let certificate = if self.rules.settings.certificates == CertificateKind::Implicit { &IMPLICIT } else { &EXPLICIT };
+        let certificate =
+            if self.rules.settings.certificates == CertificateKind::Implicit { &IMPLICIT } else { &EXPLICIT };
         let (whole, count) = ([&hello.nonce[..], &hello.certificate].concat(), self.frames_of_a_hello() as u8);
         for (index, bytes) in (0..).zip(whole.chunks(PIECE_BYTES)) {
             let mut frame = self.frame(to, Element::Crypto(exchange, Piece { index, count, bytes }), is_repeat, io);
@@ -145,9 +156,21 @@ impl Party {
                 let start = wire::HEADER_BYTES + wire::PIECE_HEADER_BYTES;
                 let nonce = if index == 0 { hello.nonce.len() } else { 0 };
                 let marks = [
-                    Mark::new(MarkLayer::Record, &CRYPTO, Purpose::KeyExchange, wire::HEADER_BYTES, wire::PIECE_HEADER_BYTES + bytes.len()),
+                    Mark::new(
+                        MarkLayer::Record,
+                        &CRYPTO,
+                        Purpose::KeyExchange,
+                        wire::HEADER_BYTES,
+                        wire::PIECE_HEADER_BYTES + bytes.len(),
+                    ),
                     Mark::new(MarkLayer::Message, &NONCE, Purpose::KeyExchange, start, nonce),
-                    Mark::new(MarkLayer::Message, certificate, Purpose::Certificate, start + nonce, bytes.len() - nonce),
+                    Mark::new(
+                        MarkLayer::Message,
+                        certificate,
+                        Purpose::Certificate,
+                        start + nonce,
+                        bytes.len() - nonce,
+                    ),
                 ];
                 frame.marks.extend(marks.into_iter().filter(|mark| mark.length > 0));
             }
@@ -156,14 +179,27 @@ impl Party {
     }
 
     pub fn send_field(&mut self, to: HostId, exchange: Exchange, field: Block, is_repeat: bool, io: &mut dyn Io) {
-        self.send(to, Element::Authentication(exchange, field), (&AUTHENTICATION, Purpose::Confirmation), is_repeat, io);
+        self.send(
+            to,
+            Element::Authentication(exchange, field),
+            (&AUTHENTICATION, Purpose::Confirmation),
+            is_repeat,
+            io,
+        );
     }
 
     pub fn send_refusal(&mut self, to: HostId, exchange: Exchange, io: &mut dyn Io) {
         self.send(to, Element::Refusal(exchange), (&REFUSAL, Purpose::Control), false, io);
     }
 
-    fn send(&mut self, to: HostId, element: Element<'_>, (term, purpose): (&Term, Purpose), is_repeat: bool, io: &mut dyn Io) {
+    fn send(
+        &mut self,
+        to: HostId,
+        element: Element<'_>,
+        (term, purpose): (&Term, Purpose),
+        is_repeat: bool,
+        io: &mut dyn Io,
+    ) {
         let mut frame = self.frame(to, element, is_repeat, io);
         if io.tracing() {
             let length = element.encode().len();
@@ -185,6 +221,10 @@ impl Party {
 pub fn note(child: HostId, event: &'static str, text: &str, io: &mut dyn Io) {
     if io.tracing() {
         let text = text.replace("{}", &format!("device {}", child.0)).into();
-        io.note(Note { topic: "ecqv.star", text, data: vec![("child", f64::from(child.0).into()), ("event", event.into())] });
+        io.note(Note {
+            topic: "ecqv.star",
+            text,
+            data: vec![("child", f64::from(child.0).into()), ("event", event.into())],
+        });
     }
 }

@@ -72,7 +72,9 @@ pub enum Element<'a> {
 impl Element<'_> {
     pub fn encode(&self) -> Vec<u8> {
         let (id, exchange, rest) = match self {
-            Self::Crypto(exchange, piece) => (CRYPTO_ELEMENT, exchange, [&[piece.index, piece.count], piece.bytes].concat()),
+            Self::Crypto(exchange, piece) => {
+                (CRYPTO_ELEMENT, exchange, [&[piece.index, piece.count], piece.bytes].concat())
+            }
             Self::Authentication(exchange, field) => (AUTHENTICATION_ELEMENT, exchange, field.into()),
             Self::Refusal(exchange) => (REFUSAL_ELEMENT, exchange, Vec::new()),
         };
@@ -170,7 +172,8 @@ pub struct Assembly(BTreeMap<u8, Vec<u8>>);
 impl Assembly {
     pub fn add(&mut self, piece: Piece<'_>) -> Option<Hello> {
         self.0.insert(piece.index, piece.bytes.into());
-        let pieces: Vec<&[u8]> = (0..piece.count).map(|index| self.0.get(&index).map(Vec::as_slice)).collect::<Option<_>>()?;
+        let pieces: Vec<&[u8]> =
+            (0..piece.count).map(|index| self.0.get(&index).map(Vec::as_slice)).collect::<Option<_>>()?;
         let whole = pieces.concat();
         let (nonce, certificate) = whole.split_first_chunk()?;
         Some(Hello { nonce: *nonce, certificate: certificate.into() })

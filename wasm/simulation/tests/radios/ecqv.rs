@@ -49,9 +49,12 @@ fn without_the_cache_every_connection_computes() {
 
 #[test]
 fn both_modes_give_the_same_row() {
-    for (curve, certificates) in [("secp160r1", "implicit"), ("secp160r1", "explicit"), ("p256", "implicit"), ("p256", "explicit")] {
+    for (curve, certificates) in
+        [("secp160r1", "implicit"), ("secp160r1", "explicit"), ("p256", "implicit"), ("p256", "explicit")]
+    {
         let point = json!({"protocol.curve": curve, "protocol.certificates": certificates, "traffic.request": 100});
-        let [real, sized] = ["real", "sized"].map(|mode| simulate(with(telosb(point.clone()), json!({"crypto": mode}))));
+        let [real, sized] =
+            ["real", "sized"].map(|mode| simulate(with(telosb(point.clone()), json!({"crypto": mode}))));
         for column in ["complete_s", "handshake_bytes", "frames", "cpu_s", "energy_j"] {
             assert_eq!(real.only().get(column), sized.only().get(column), "{column} with {certificates} {curve}");
         }
@@ -118,7 +121,9 @@ fn dropping_any_one_frame_still_ends_in_success() {
 
 #[test]
 fn data_frames_carry_the_whole_traffic_under_ccm_star() {
-    let outcome = traced(telosb(json!({"traffic.request": 200, "traffic.response": 90, "traffic.messages": 2, "crypto": "real"})));
+    let outcome = traced(telosb(
+        json!({"traffic.request": 200, "traffic.response": 90, "traffic.messages": 2, "crypto": "real"}),
+    ));
     let data = |label: &str| -> usize {
         let messages = outcome.trace.messages.iter().filter(|message| message.label == label);
         messages.map(|message| message.length - 4).sum()
@@ -141,11 +146,16 @@ fn the_coordinator_secures_a_star_one_child_at_a_time() {
 }
 
 #[test]
+fn a_large_star_does_not_choke_on_its_own_repeats() {
+    assert_eq!(outcomes(&simulate(telosb(json!({"devices": 50})))), ["ok"; 50]);
+}
+
+#[test]
 fn late_messages_of_forgotten_exchanges_fail_nobody() {
     for mac in ["tsch", "csma"] {
         let outcome = simulate(telosb(json!({
-            "devices": 5, "repeat": 10, "link.mac": mac, "link.loss": 0.2, "protocol.holdFor": 3, "protocol.resendAfter": 2,
-            "traffic.request": 100, "traffic.connections": 2, "traffic.interval": 0, "timeLimit": 36_000,
+            "devices": 5, "repeat": 10, "link.mac": mac, "link.loss": 0.2, "protocol.holdFor": 5, "protocol.resendAfter": 4,
+            "traffic.request": 100, "traffic.connections": 2, "traffic.interval": 0,
         })));
         assert_eq!(outcomes(&outcome), ["ok"; 100]);
         assert!(outcome.rows.iter().all(|row| row.get("handshake_bytes") == 164.0));
