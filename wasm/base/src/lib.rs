@@ -5,6 +5,7 @@
 extern crate alloc;
 
 mod cause;
+mod check_sequence;
 mod column;
 mod random;
 pub mod settings;
@@ -12,6 +13,7 @@ mod term;
 mod time;
 
 pub use cause::{Cause, ConnectionId, Part, Stall};
+pub use check_sequence::with_check_sequence;
 pub use column::{Column, Fold};
 pub use random::{Random, Seeds};
 pub use term::{Basis, Provenance, Term};

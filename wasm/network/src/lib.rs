@@ -1,5 +1,6 @@
 //! The event queue and the links. This crate knows packets, not protocols.
 
+mod backlog;
 pub mod bench;
 mod catalogue;
 pub mod custom;

@@ -1,7 +1,6 @@
 //! IEEE 802.15.4 at 2.4 GHz: a star of devices round a coordinator, which carries IPv6 with 6LoWPAN.
 
 mod air;
-pub(crate) mod backlog;
 mod csma;
 mod fragments;
 mod frame;

@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use lab_base::{Part, Random, Seeds, Term, Time};
 
 use super::air::{Air, Transmission};
-use super::backlog::account_for_frame;
 use super::fragments::{self, Reassembler};
 use super::frame::{self, Hop};
 use super::iphc::Header;
 use super::{Ieee802154Settings, Node};
+use crate::backlog::account_for_frame;
 use crate::{Direction, Frame, FrameFate, Layer, LinkIo, Loss, Packet, RadioState, StationId};
 
 const CHANNEL: &str = "802.15.4 channel";

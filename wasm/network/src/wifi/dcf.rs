@@ -9,7 +9,7 @@ use lab_base::settings::Rate;
 use lab_base::{Random, Span, Term, Time};
 
 use super::WifiSettings;
-use crate::ieee802154::backlog::account_for_frame;
+use crate::backlog::account_for_frame;
 use crate::{Direction, Frame, FrameFate, LinkIo, Loss, Packet, RadioState, StationId};
 
 const SLOT: Span = Span::micros(9);
