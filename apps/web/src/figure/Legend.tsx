@@ -1,0 +1,49 @@
+import type { ReactNode } from 'react';
+import { textWidth } from './text.ts';
+
+export interface LegendEntry {
+  label: string;
+  help?: string;
+  colour: string;
+  /** Drawn around the origin, about 12 pixels across; a square by default. */
+  shape?: ReactNode;
+}
+
+const SIZE = 12;
+const ROW = 18;
+
+/** Sets the entries in rows no wider than `width`. The legend is part of the SVG, so that an export has it too. */
+export function layOutLegend(entries: LegendEntry[], width: number) {
+  let [x, y] = [0, ROW / 2];
+  const placed = entries.map((entry) => {
+    const length = textWidth(entry.label, SIZE) + 32;
+    if (x > 0 && x + length - 14 > width) [x, y] = [0, y + ROW];
+    x += length;
+    return { ...entry, x: x - length, y };
+  });
+  return { placed, height: entries.length > 0 ? y + ROW / 2 : 0 };
+}
+
+export function Legend({ legend, x, y }: { legend: ReturnType<typeof layOutLegend>; x: number; y: number }) {
+  return (
+    <g transform={`translate(${x} ${y})`}>
+      {legend.placed.map((entry) => (
+        <g key={entry.label} transform={`translate(${entry.x + 6} ${entry.y})`}>
+          {entry.help && <title>{entry.help}</title>}
+          <g fill={entry.colour} color={entry.colour}>
+            {entry.shape ?? <rect x={-5} y={-5} width={10} height={10} rx={2} />}
+          </g>
+          <text x={11} dy="0.35em" fontSize={SIZE} fill="var(--muted)">
+            {entry.label}
+          </text>
+        </g>
+      ))}
+    </g>
+  );
+}
+
+/** The sign of a loss or a failure, in every view. */
+export function Cross({ x = 0, y = 0, size = 5 }: { x?: number; y?: number; size?: number }) {
+  const path = `M${x - size} ${y - size}l${2 * size} ${2 * size}m0 ${-2 * size}l${-2 * size} ${2 * size}`;
+  return <path d={path} fill="none" stroke="var(--bad)" strokeWidth={2.4} strokeLinecap="round" />;
+}

@@ -1,0 +1,28 @@
+import { type ReactNode, useState } from 'react';
+import { Icon, IconButton } from '../ui/Icon.tsx';
+import { useKeys } from '../ui/useKeys.ts';
+
+export function ExportButton({ figure, onExport }: { figure: string; onExport(): void }) {
+  return (
+    <button type="button" className="quiet" aria-label={`Save ${figure} as SVG`} onClick={onExport}>
+      <Icon name="download" /> SVG
+    </button>
+  );
+}
+
+const MOST_ZOOM = 4096;
+
+/** A magnification, and the buttons and keys that change it. */
+export function useZoom(): [zoom: number, buttons: ReactNode] {
+  const [zoom, setZoom] = useState(1);
+  const zoomIn = () => setZoom(Math.min(zoom * 2, MOST_ZOOM));
+  const zoomOut = () => setZoom(Math.max(zoom / 2, 1));
+  useKeys({ '+': zoomIn, '=': zoomIn, '-': zoomOut });
+  return [
+    zoom,
+    <span key="zoom" className="button-pair">
+      <IconButton icon="minus" label="Zoom out" aria-disabled={zoom === 1} onClick={zoomOut} />
+      <IconButton icon="plus" label="Zoom in" aria-disabled={zoom === MOST_ZOOM} onClick={zoomIn} />
+    </span>,
+  ];
+}

@@ -1,0 +1,70 @@
+import { catalogue, formatValue, type Scenario, type SectionSettings, type Setting } from '@handshake-lab/scenario';
+import { rollups } from 'd3-array';
+import type { Caption } from '../figure/exportSvg.ts';
+import type { Run } from '../state/run.ts';
+import { formatList, inSentence } from '../ui/format.ts';
+import { termOf } from '../ui/terms.ts';
+
+export const titleOf = (scenario: Scenario) => scenario.name || 'Untitled scenario';
+
+export function findSetting(sections: SectionSettings[], path: string): Setting | undefined {
+  return sections
+    .flatMap(({ selector, settings }) => (selector ? [selector, ...settings] : settings))
+    .find((setting) => setting.path === path);
+}
+
+/** A setting's value as people read it: a choice by its label. */
+export function valueLabel({ field, value }: Pick<Setting, 'field' | 'value'>): string {
+  if (field.kind === 'choice' && typeof value === 'string') return termOf(field.choices, value).label;
+  return formatValue(field, value);
+}
+
+const sectionOf = (run: Run, id: string) => run.settings.find(({ section }) => section.id === id);
+
+export const variantLabel = (run: Run, section: string) => sectionOf(run, section)?.variant?.label ?? section;
+
+/** Such as "TLS 1.3 (key exchange X25519, signature ECDSA P-256). Link: WiFi. Device: ESP32. Server: Ideal." */
+export function describeRun(run: Run): string {
+  const choices = (sectionOf(run, 'protocol')?.settings ?? [])
+    .filter(({ field, relevant, value }) => relevant && field.kind === 'choice' && !field.advanced && value !== 'none')
+    .map((setting) => `${inSentence(setting.field.label)} ${valueLabel(setting)}`);
+  const protocol = variantLabel(run, 'protocol') + (choices.length > 0 ? ` with ${formatList(choices)}` : '');
+  const others = ['link', 'device', 'server'].map(
+    (id) => `${sectionOf(run, id)?.section.label}: ${variantLabel(run, id)}.`,
+  );
+  return [`${protocol}.`, ...others].join(' ');
+}
+
+/** Such as "Device (ESP32): 12 measured, 60 scaled, 1 set by hand", for each section whose values have a provenance. */
+export function describeProvenance(sections: SectionSettings[]): string {
+  const accounts = sections.flatMap(({ section, variant, settings }) => {
+    const counts = rollups(
+      settings.filter(({ field, relevant }) => relevant && field.provenance),
+      (group) => group.length,
+      ({ field, origin }) => (origin === 'default' ? field.provenance?.basis : 'set by the scenario'),
+    );
+    const name = variant ? `${section.label} (${variant.label})` : section.label;
+    return counts.length > 0 ? [`${name}: ${counts.map(([basis, count]) => `${count} ${basis}`).join(', ')}`] : [];
+  });
+  return accounts.length > 0 ? `Basis of the model’s values. ${accounts.join('; ')}.` : '';
+}
+
+export function describeEngine(scenario: Scenario, sections: SectionSettings[]): string {
+  const mode = findSetting(sections, 'crypto')?.value;
+  return `Simulated by Handshake Lab ${catalogue.engineVersion}, seed ${scenario.seed}, ${mode} cryptography.`;
+}
+
+/** The title and small print for an exported figure of this run. */
+export function captionFor(run: Run, figure: string): Caption {
+  const { point, repeat } = run.result;
+  const coordinates = point.coordinates.map(({ label }) => label).join(', ');
+  const which = `${coordinates && `Sweep point: ${coordinates}. `}Repeat ${repeat}.`;
+  return {
+    title: `${titleOf(run.scenario)}: ${figure}`,
+    notes: [
+      describeRun(run),
+      `${describeEngine(run.scenario, run.settings)} ${which}`,
+      describeProvenance(run.settings),
+    ],
+  };
+}

@@ -1,0 +1,96 @@
+import type { Computing, Connection, Frame, Note, Trace } from '@handshake-lab/engine';
+import { max, min } from 'd3-array';
+import { type Crossing, toCrossing } from './crossing.ts';
+import { type Interval, Intervals } from './intervals.ts';
+import { type RadioState, radioStates } from './radio.ts';
+import { findWaits, type Wait } from './waits.ts';
+
+/** Which device and which of its connections to show; `null` is all of them. */
+export interface Focus {
+  client: number | null;
+  connection: number | null;
+}
+
+/** An item of one of the trace's lists, with its place in that list. */
+export type Indexed<T> = T & { index: number };
+
+/** The part of a trace that is in focus, indexed by time. */
+export interface Scene extends Interval {
+  trace: Trace;
+  connections: Connection[];
+  /** The devices, the server, then the others as they first appear. */
+  hosts: number[];
+  crossings: Intervals<Crossing>;
+  computing: Intervals<Indexed<Computing>>;
+  frames: Intervals<Indexed<Frame>>;
+  waits: Intervals<Wait>;
+  radio: Intervals<RadioState>;
+  notes: Indexed<Note>[];
+}
+
+const SERVER = 0;
+
+export function buildScene(trace: Trace, focus: Focus): Scene {
+  const chosen = indexed(trace.connections).filter(
+    ({ client, connection }) => (focus.client ?? client) === client && (focus.connection ?? connection) === connection,
+  );
+  const ids = new Set(chosen.map(({ index }) => index));
+  const devices = new Set(chosen.map(({ host }) => host));
+  const isOwn = ({ connection }: { connection: number | null }) => connection !== null && ids.has(connection);
+
+  const ownPackets = trace.packets.filter(isOwn);
+  const start = min(chosen, (connection) => connection.start) ?? 0;
+  const ends = [...chosen.map((connection) => connection.end), ...ownPackets.map((packet) => packet.arrived)];
+  const end = Math.max(max(ends) ?? 0, start + 1e-6);
+  const isBackground = (connection: number | null, time: number) => connection === null && time >= start && time <= end;
+
+  const critical = criticalPackets(trace, chosen);
+  const crossings = trace.packets
+    .filter((packet) => {
+      const touchesDevice = devices.has(packet.from) || devices.has(packet.to);
+      return isOwn(packet) || (touchesDevice && isBackground(packet.connection, packet.sent));
+    })
+    .map((packet) => toCrossing(trace, packet, critical.has(packet.number)));
+
+  const hosts = new Set([...devices, SERVER]);
+  for (const { packet } of crossings) hosts.add(packet.from).add(packet.to);
+  const belongs = (item: { host: number; connection: number | null }, time: number) =>
+    hosts.has(item.host) && (isOwn(item) || isBackground(item.connection, time)) && time <= end;
+  const timers = trace.timers.filter((timer) => belongs(timer, timer.end));
+
+  return {
+    trace,
+    start,
+    end,
+    connections: chosen,
+    hosts: [...hosts],
+    crossings: new Intervals(crossings),
+    computing: new Intervals(indexed(trace.computing).filter((work) => belongs(work, work.start))),
+    frames: new Intervals(
+      indexed(trace.frames).filter((frame) => hosts.has(frame.host) && frame.end >= start && frame.start <= end),
+    ),
+    waits: new Intervals(findWaits(crossings, timers)),
+    radio: new Intervals(radioStates(trace, hosts, { start, end })),
+    notes: indexed(trace.notes).filter((note) => belongs(note, note.time)),
+  };
+}
+
+function indexed<T>(items: T[]): Indexed<T>[] {
+  return items.map((item, index) => ({ ...item, index }));
+}
+
+function criticalPackets(trace: Trace, connections: Connection[]): Set<number> {
+  const numbers = new Set<number>();
+  for (const { lastPacket } of connections) {
+    let number = lastPacket;
+    while (number !== null && !numbers.has(number)) {
+      numbers.add(number);
+      number = trace.packets[number - 1]?.after ?? null;
+    }
+  }
+  return numbers;
+}
+
+export function hostName(trace: Trace, host: number): string {
+  return trace.hosts[host]?.name ?? `Host ${host}`;
+}

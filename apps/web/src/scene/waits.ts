@@ -1,0 +1,32 @@
+import type { TimerWait } from '@handshake-lab/engine';
+import type { Crossing } from './crossing.ts';
+import type { Interval } from './intervals.ts';
+
+/** A stretch in which a host had something to send and held it back. */
+export interface Wait extends Interval {
+  host: number;
+  stall: string;
+  timer: boolean;
+}
+
+/**
+ * The timers that ran out, and the silence before each packet that was held up.
+ * Packets that acknowledgements release one after another belong to one wait, the one before the first of them.
+ */
+export function findWaits(crossings: Crossing[], timers: TimerWait[]): Wait[] {
+  const waits: Wait[] = timers.map(({ host, start, end, stall }) => ({ host, start, end, stall, timer: true }));
+  const timerEnds = new Set(timers.map(({ host, end }) => `${host} ${end}`));
+  const lastData = new Map<string, number>();
+  for (const { packet, cargo, departure, transmission, end } of crossings) {
+    if (cargo.length === 0) continue;
+    const flow = `${packet.from} ${packet.to} ${packet.connection}`;
+    const start = lastData.get(flow);
+    lastData.set(flow, packet.sent);
+    if (!packet.stall || start === undefined || timerEnds.has(`${packet.from} ${packet.sent}`)) continue;
+    const oneWayDelay = end - departure - transmission;
+    if (packet.sent - start > Math.max(oneWayDelay, 3 * transmission)) {
+      waits.push({ host: packet.from, start, end: packet.sent, stall: packet.stall, timer: false });
+    }
+  }
+  return waits;
+}

@@ -1,0 +1,45 @@
+import { formatValue } from '@handshake-lab/scenario';
+import { edit } from '../state/workspace.ts';
+import { DraftInput } from '../ui/DraftInput.tsx';
+import type { Entry } from './entries.ts';
+
+/** The control that suits a setting's kind. */
+export function Control({ id, entry }: { id: string; entry: Entry }) {
+  const { path, field, value, fallback, text, problem } = entry;
+  const common = { id, 'aria-invalid': !!problem, 'aria-describedby': problem ? `${id}-problem` : 'about-setting' };
+
+  if (field.kind === 'flag' && !field.optional) {
+    return (
+      <input
+        type="checkbox"
+        {...common}
+        checked={value === true}
+        onChange={({ target }) => edit(path, String(target.checked))}
+      />
+    );
+  }
+  if (field.kind === 'choice') {
+    const options = [...(field.optional ? [{ id: 'none', label: 'None' }] : []), ...field.choices];
+    return (
+      <select {...common} value={text} onChange={({ target }) => edit(path, target.value)}>
+        {!options.some((option) => option.id === text) && <option>{text}</option>}
+        {options.map((option) => (
+          <option key={option.id} value={option.id}>
+            {option.label}
+          </option>
+        ))}
+      </select>
+    );
+  }
+  const isList = field.kind === 'list';
+  const bare = (written: string) => (isList ? written.replace(/^\[|\]$/g, '') : written);
+  const wrapped = (typed: string) => (isList && typed !== 'none' ? `[${bare(typed)}]` : typed);
+  return (
+    <DraftInput
+      {...common}
+      value={bare(text)}
+      placeholder={bare(formatValue(field, fallback)) || (isList ? 'none' : '')}
+      onType={(typed) => edit(path, typed.trim() === '' ? null : wrapped(typed.trim()))}
+    />
+  );
+}

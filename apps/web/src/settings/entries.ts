@@ -1,0 +1,33 @@
+import { formatValue, type Problem, type Scenario, type Setting } from '@handshake-lab/scenario';
+import { create } from 'zustand';
+
+/** A setting with all that its control shows. */
+export interface Entry extends Setting {
+  /** Its value as text: for a wrong one, as it was written. */
+  text: string;
+  problem: Problem | undefined;
+  warning: Problem | undefined;
+}
+
+export function toEntry(setting: Setting, scenario: Scenario, problems: Problem[], warnings: Problem[]): Entry {
+  const { path, field, value, origin } = setting;
+  const problem = problems.find((candidate) => candidate.path === path);
+  const node = scenario.assignments.find((assignment) => assignment.path === path)?.value;
+  const written = node?.type === 'scalar' ? node.text : node && scenario.text.slice(node.place.from, node.place.to);
+  const text = problem && origin === 'scenario' && written !== undefined ? written : formatValue(field, value);
+  return { ...setting, text, problem, warning: warnings.find((candidate) => candidate.path === path) };
+}
+
+/** The paths of the setting that was last pointed at or focused, and of the one that was last focused. */
+export const useAttention = create<{ explained: string | null; focused: string | null }>(() => ({
+  explained: null,
+  focused: null,
+}));
+
+/** Props that make a part of the form explain this setting. */
+export function explains(path: string) {
+  return {
+    onPointerMove: () => useAttention.setState({ explained: path }),
+    onFocus: () => useAttention.setState({ explained: path, focused: path }),
+  };
+}

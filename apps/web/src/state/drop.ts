@@ -1,0 +1,23 @@
+import { singleRunText } from '@handshake-lab/scenario';
+import type { Run } from './run.ts';
+import { edit, setText } from './workspace.ts';
+
+const PATH = 'link.drop';
+
+const dropSetting = (run: Run) => run.settings.flatMap(({ settings }) => settings).find(({ path }) => path === PATH);
+
+function droppedPackets(run: Run): number[] {
+  const value = dropSetting(run)?.value;
+  return Array.isArray(value) ? value.map(Number) : [];
+}
+
+export const isDropped = (run: Run, packet: number) => droppedPackets(run).includes(packet);
+
+/** Drops a packet, or lets a dropped one through again. */
+export function toggleDrop(run: Run, packet: number): void {
+  const others = droppedPackets(run).filter((number) => number !== packet);
+  const numbers = isDropped(run, packet) ? others : [...others, packet].sort((a, b) => a - b);
+  // A swept list would override the edit, so this run becomes a scenario of its own.
+  if (dropSetting(run)?.origin === 'sweep') setText(singleRunText(run.scenario, run.result.point.index));
+  edit(PATH, numbers.length > 0 ? `[${numbers.join(', ')}]` : null);
+}

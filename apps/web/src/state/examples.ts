@@ -1,0 +1,41 @@
+import { readScenario } from '@handshake-lab/scenario';
+
+export interface Example {
+  /** Its folder under `scenarios/`. */
+  group: string;
+  path: string;
+  text: string;
+  name: string;
+}
+
+const FILES = import.meta.glob<string>('../../../../scenarios/**/*.yaml', {
+  query: '?raw',
+  import: 'default',
+  eager: true,
+});
+
+const texts = new Map(Object.entries(FILES).map(([file, text]) => [file.replace(/^.*?\/scenarios\//, ''), text]));
+
+/** The text of a file under `scenarios/`. */
+export function shippedScenario(path: string): string {
+  const text = texts.get(path);
+  if (text === undefined) throw new Error(`There is no scenario ${path}.`);
+  return text;
+}
+
+export const OPENING_EXAMPLE = 'examples/post-quantum-tls.yaml';
+
+export function listExamples(): Example[] {
+  return [...texts].map(([path, text]) => ({
+    group: path.slice(0, path.lastIndexOf('/')),
+    path,
+    text,
+    name: readScenario(text).scenario.name || path,
+  }));
+}
+
+/** The first paragraph of the comment that a scenario opens with, which says what it shows. */
+export function introductionOf(text: string): string {
+  const comment = /^(?:# .*\r?\n)+/.exec(text)?.[0] ?? '';
+  return comment.replace(/^# /gm, '').replace(/\s+/g, ' ').trim();
+}

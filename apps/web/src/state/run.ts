@@ -1,0 +1,69 @@
+import type { RunResult, Trace } from '@handshake-lab/engine';
+import { type Scenario, type SectionSettings, settingsOf } from '@handshake-lab/scenario';
+import { create } from 'zustand';
+import type { Focus } from '../scene/scene.ts';
+import { seek } from './playback.ts';
+import { NO_REFUSAL, pool, type Refusal, toRefusal, wasAborted } from './pool.ts';
+import { select } from './selection.ts';
+import { useWorkspace } from './workspace.ts';
+
+/** One traced run, with the scenario that it came from. */
+export interface Run {
+  scenario: Scenario;
+  settings: SectionSettings[];
+  result: RunResult;
+  trace: Trace;
+}
+
+interface RunState {
+  /** The last good result. */
+  run: Run | null;
+  busy: boolean;
+  refusal: Refusal;
+  focus: Focus;
+}
+
+export const useRun = create<RunState>(() => ({
+  run: null,
+  busy: true,
+  refusal: NO_REFUSAL,
+  focus: { client: 0, connection: 0 },
+}));
+
+export function setFocus(change: Partial<Focus>): void {
+  select(null);
+  seek(Infinity);
+  useRun.setState(({ focus }) => ({ focus: { ...focus, ...change } }));
+}
+
+let latestRequest = 0;
+
+async function traceChosenRun(): Promise<void> {
+  const { scenario, point, repeat } = useWorkspace.getState();
+  const request = ++latestRequest;
+  useRun.setState({ busy: true, refusal: NO_REFUSAL });
+  try {
+    const { run: result, trace } = await pool.trace(scenario, { point, repeat });
+    if (request !== latestRequest) return;
+    const run = { scenario, settings: settingsOf(scenario, point), result, trace };
+    seek(Infinity);
+    useRun.setState(({ focus }) => ({ run, busy: false, focus: keepFocus(focus, trace) }));
+  } catch (error) {
+    if (request === latestRequest && !wasAborted(error)) useRun.setState({ busy: false, refusal: toRefusal(error) });
+  }
+}
+
+function keepFocus(focus: Focus, { connections }: Trace): Focus {
+  const kept = (key: keyof Focus) =>
+    focus[key] === null || connections.some((connection) => connection[key] === focus[key]) ? focus[key] : 0;
+  return { client: kept('client'), connection: kept('connection') };
+}
+
+/** From now on the result follows the workspace. */
+export function followWorkspace(): void {
+  void traceChosenRun();
+  useWorkspace.subscribe((now, before) => {
+    if (now.scenario === before.scenario && now.point === before.point && now.repeat === before.repeat) return;
+    void traceChosenRun();
+  });
+}

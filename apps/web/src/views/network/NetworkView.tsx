@@ -1,0 +1,169 @@
+import { group, rollup, sum } from 'd3-array';
+import { useMemo } from 'react';
+import { Figure } from '../../figure/Figure.tsx';
+import { Cross, Legend, type LegendEntry, layOutLegend } from '../../figure/Legend.tsx';
+import { fitText } from '../../figure/text.ts';
+import { captionFor, variantLabel } from '../../run/describe.ts';
+import { crossingName, isQuiet, LOST_AT, progressAt } from '../../scene/crossing.ts';
+import { hostName, type Scene } from '../../scene/scene.ts';
+import { useTime } from '../../state/playback.ts';
+import { selectable } from '../../state/selection.ts';
+import { partColour, purposeColour } from '../../ui/colours.ts';
+import { formatBytes, plural } from '../../ui/format.ts';
+import type { Size } from '../../ui/useSize.ts';
+import { LOCK } from '../sequence/LabelMark.tsx';
+import { purposeEntries } from '../sequence/legend.tsx';
+import type { ViewProps } from '../view.ts';
+import { along, mapNetwork, type NetworkMap } from './map.ts';
+
+const MOST_IN_FLIGHT = 300;
+const ring = (colour: string) => <circle r={4.5} fill="none" stroke={colour} strokeWidth={2.5} />;
+const STATES: LegendEntry[] = [
+  { label: 'Computing', colour: partColour('compute'), shape: ring('currentColor') },
+  { label: 'Secured', colour: 'var(--good)', shape: LOCK },
+  { label: 'Lost or failed', colour: 'var(--bad)', shape: <Cross size={4} /> },
+];
+
+export function NetworkView({ run, scene }: ViewProps) {
+  return (
+    <Figure name="the network" caption={() => captionFor(run, 'network')}>
+      {(size) => <Network scene={scene} size={size} link={variantLabel(run, 'link')} />}
+    </Figure>
+  );
+}
+
+function Network({ scene, size, link }: { scene: Scene; size: Size; link: string }) {
+  const legend = layOutLegend([...purposeEntries(scene), ...STATES], size.width - 20);
+  const map = mapNetwork(scene, { width: size.width, height: size.height - legend.height - 12 });
+  const { hub, spots, omitted } = map;
+  const wires = [...spots].map(([, { x, y }]) => `M${x} ${y}L${hub.x} ${hub.y}`).join('');
+  return (
+    <>
+      <path d={wires} stroke="var(--faint)" strokeWidth={spots.size > 30 ? 0.5 : 1.5} opacity={0.5} />
+      <g transform={`translate(${hub.x} ${hub.y})`}>
+        <circle r={27} fill="var(--sunken)" stroke="var(--line)" />
+        <path
+          d="M0-3L-6 14M0-3L6 14M-6-10a8 8 0 0 0 0 11M6-10a8 8 0 0 1 0 11M-11-14a14 14 0 0 0 0 19M11-14a14 14 0 0 1 0 19"
+          fill="none"
+          stroke="var(--muted)"
+          strokeWidth={1.8}
+          strokeLinecap="round"
+        />
+        <text y={-38} textAnchor="middle" fontSize={14} fontWeight={600} fill="var(--ink)">
+          {link}
+        </text>
+        {omitted > 0 && (
+          <text y={-58} textAnchor="middle" fontSize={12} fill="var(--muted)">
+            {plural(omitted, 'more host')} not drawn
+          </text>
+        )}
+      </g>
+      <Traffic scene={scene} map={map} />
+      <Hosts scene={scene} map={map} />
+      <Legend legend={legend} x={10} y={size.height - legend.height - 3} />
+    </>
+  );
+}
+
+function Traffic({ scene, map: { spots, hub } }: { scene: Scene; map: NetworkMap }) {
+  const time = useTime();
+  const underWay = scene.crossings.at(time);
+  const waiting = underWay.filter(({ departure }) => departure >= time).length;
+  const total = useMemo(() => sum(scene.crossings.all, ({ packet }) => packet.bytes[1]), [scene]);
+  const tally =
+    time === Infinity
+      ? [`${plural(scene.crossings.all.length, 'packet')}, ${formatBytes(total)}`, 'Play to watch them cross']
+      : [`${underWay.length - waiting} in flight`, `${waiting} waiting for the link`];
+  return (
+    <>
+      {tally.map((line, row) => (
+        <text key={line} x={hub.x} y={hub.y + 48 + row * 17} textAnchor="middle" fontSize={12} fill="var(--muted)">
+          {line}
+        </text>
+      ))}
+      {underWay.slice(0, MOST_IN_FLIGHT).map((crossing) => {
+        const { packet, departure } = crossing;
+        const [from, to] = [spots.get(packet.from), spots.get(packet.to)];
+        if (!from || !to || time <= departure) return null;
+        const progress = progressAt(crossing, time);
+        const { x, y } = along(from, hub, to, progress ?? (packet.loss ? LOST_AT : 1));
+        const length = 6 + Math.sqrt(packet.bytes[1]) * 0.4;
+        const depth = isQuiet(crossing) ? 6 : 13;
+        return (
+          <g
+            key={packet.number}
+            transform={`translate(${x} ${y})`}
+            {...selectable({ kind: 'packet', index: packet.number - 1 })}
+          >
+            <title>{`Packet ${packet.number}: ${crossingName(crossing)}`}</title>
+            {progress === null && packet.loss ? (
+              <Cross size={6} />
+            ) : (
+              <rect
+                x={-length / 2}
+                y={-depth / 2}
+                width={length}
+                height={depth}
+                rx={3}
+                fill={purposeColour(crossing.purpose)}
+                stroke={packet.retransmission ? 'var(--bad)' : 'var(--surface)'}
+                strokeWidth={1.5}
+              />
+            )}
+          </g>
+        );
+      })}
+    </>
+  );
+}
+
+function Hosts({ scene, map: { spots } }: { scene: Scene; map: NetworkMap }) {
+  const time = useTime();
+  const byHost = useMemo(() => group(scene.connections, ({ host }) => host), [scene]);
+  const computing = rollup(
+    scene.computing.at(time),
+    () => true,
+    ({ host }) => host,
+  );
+  return [...spots].map(([host, { x, y, radius, named }]) => {
+    const connection = byHost.get(host)?.findLast(({ start }) => start <= time);
+    const failed = connection && connection.outcome !== 'ok' && connection.end <= time;
+    const secured = connection && connection.secured !== null && connection.secured <= time;
+    const isBusy = computing.has(host);
+    const isFar = ['server', 'service'].includes(scene.trace.hosts[host]?.role ?? '');
+    const name = hostName(scene.trace, host);
+    return (
+      <g key={host} transform={`translate(${x} ${y})`}>
+        <title>{`${name}, ${scene.trace.hosts[host]?.address}`}</title>
+        <rect
+          x={-radius}
+          y={-radius}
+          width={2 * radius}
+          height={2 * radius}
+          rx={isFar ? radius / 4 : radius}
+          fill="var(--sunken)"
+          stroke={isBusy ? partColour('compute') : 'var(--faint)'}
+          strokeWidth={isBusy ? Math.max(radius / 4, 2) : 1.2}
+        />
+        <g transform={`scale(${radius / 13})`} fill="var(--good)">
+          {isFar && <path d="M-7-5H7M-7 0H7M-7 5H7" stroke="var(--muted)" strokeWidth={2} strokeLinecap="round" />}
+          {failed ? <Cross /> : secured && LOCK}
+        </g>
+        {named && (
+          <text
+            y={radius + 16}
+            textAnchor="middle"
+            fontSize={13}
+            fontWeight={500}
+            fill="var(--ink)"
+            stroke="var(--surface)"
+            strokeWidth={3}
+            paintOrder="stroke"
+          >
+            {fitText(name, 110, 13, 500)}
+          </text>
+        )}
+      </g>
+    );
+  });
+}

@@ -1,0 +1,148 @@
+import { useMemo } from 'react';
+import { exportDrawing } from '../../figure/exportSvg.ts';
+import { Legend, layOutLegend } from '../../figure/Legend.tsx';
+import { Scroller } from '../../figure/Scroller.tsx';
+import { ExportButton, useZoom } from '../../figure/Tools.tsx';
+import { captionFor } from '../../run/describe.ts';
+import type { AxisKind } from '../../scene/axis.ts';
+import { toCrossing } from '../../scene/crossing.ts';
+import { isDropped, toggleDrop } from '../../state/drop.ts';
+import { usePlayback } from '../../state/playback.ts';
+import type { Run } from '../../state/run.ts';
+import { useSelection } from '../../state/selection.ts';
+import { Choice } from '../../ui/Choice.tsx';
+import { useSize } from '../../ui/useSize.ts';
+import { ViewTools } from '../ViewTools.tsx';
+import type { ViewProps } from '../view.ts';
+import { Drawing } from './Drawing.tsx';
+import { HEADS_HEIGHT, Heads } from './Lifelines.tsx';
+import { collectRemarks, placeLabels } from './labels.ts';
+import { type Layout, layOut, RULER } from './layout.ts';
+import { legendEntries } from './legend.tsx';
+import { Moment, Selected } from './Moment.tsx';
+import { bandOf } from './Packets.tsx';
+
+const AXES: { id: AxisKind; label: string }[] = [
+  { id: 'linear', label: 'To scale' },
+  { id: 'steps', label: 'Step by step' },
+];
+const SCROLLBAR = 12;
+/** The drawing is renewed only when scrolling passes a multiple of this. */
+const TILE = 200;
+/** An export of a longer diagram than this begins at the part in sight. */
+const LONGEST_EXPORT = 20_000;
+
+export function SequenceView({ run, scene }: ViewProps) {
+  const [measure, size] = useSize();
+  const [zoom, zoomButtons] = useZoom();
+  const axisKind = usePlayback((playback) => playback.axisKind);
+  const width = Math.max(size.width - SCROLLBAR, 320);
+  const entries = useMemo(() => legendEntries(scene), [scene]);
+  const legend = layOutLegend(entries, width - 16);
+  const room = Math.max(size.height - HEADS_HEIGHT - legend.height - 6, 120);
+  const layout = useMemo(() => layOut(scene, axisKind, width, room, zoom), [scene, axisKind, width, room, zoom]);
+  const remarks = useMemo(() => collectRemarks(scene), [scene]);
+  const labels = useMemo(() => placeLabels(layout, remarks, RULER), [layout, remarks]);
+
+  function save() {
+    const height = Math.min(layout.height, LONGEST_EXPORT);
+    const top = Math.min(
+      layout.y(usePlayback.getState().visible?.start ?? scene.start) - layout.y(scene.start),
+      layout.height - height,
+    );
+    exportDrawing(
+      <svg width={width} height={HEADS_HEIGHT + height + legend.height + 6} aria-hidden="true">
+        <Heads layout={layout} />
+        <svg y={HEADS_HEIGHT} width={width} height={height} viewBox={`0 ${top} ${width} ${height}`} aria-hidden="true">
+          <Drawing layout={layout} top={top} bottom={top + height} />
+          <Moment layout={layout} labels={labels} top={top} bottom={top + height} />
+        </svg>
+        <Legend legend={legend} x={10} y={HEADS_HEIGHT + height + 4} />
+      </svg>,
+      captionFor(run, 'sequence diagram'),
+    );
+  }
+
+  return (
+    <div className="fill" ref={measure}>
+      <ViewTools>
+        <Choice
+          label="Time axis"
+          options={AXES}
+          value={axisKind}
+          onChange={(kind) => usePlayback.setState({ axisKind: kind })}
+        />
+        {zoomButtons}
+        <ExportButton figure="the sequence diagram" onExport={save} />
+      </ViewTools>
+      {size.width > 0 && (
+        <>
+          <svg
+            width={width}
+            height={HEADS_HEIGHT}
+            role="img"
+            aria-label={`Lifelines: ${layout.lanes.map(({ name }) => name).join(', ')}`}
+          >
+            <Heads layout={layout} />
+          </svg>
+          <Scroller
+            label="Sequence diagram"
+            direction="down"
+            length={layout.height}
+            room={room}
+            position={layout.y}
+            time={layout.time}
+          >
+            {(offset) => {
+              const tile = Math.floor(offset / TILE) * TILE;
+              return (
+                <>
+                  <svg
+                    width={width}
+                    height={room}
+                    viewBox={`0 ${offset} ${width} ${room}`}
+                    role="img"
+                    aria-label="Packets between the lifelines; step through them with the arrow keys"
+                  >
+                    <Drawing layout={layout} top={tile} bottom={tile + room + TILE} />
+                    <Moment layout={layout} labels={labels} top={offset} bottom={offset + room} />
+                    <Selected layout={layout} />
+                  </svg>
+                  <DropButton run={run} layout={layout} offset={offset} room={room} />
+                </>
+              );
+            }}
+          </Scroller>
+          <svg
+            width={width}
+            height={legend.height + 6}
+            role="img"
+            aria-label={`Key: ${entries.map(({ label }) => label).join(', ')}`}
+          >
+            <Legend legend={legend} x={10} y={3} />
+          </svg>
+        </>
+      )}
+    </div>
+  );
+}
+
+/** Sits on the selected packet. */
+function DropButton({ run, layout, offset, room }: { run: Run; layout: Layout; offset: number; room: number }) {
+  const selection = useSelection((state) => state.selection);
+  const packet = selection?.kind === 'packet' ? run.trace.packets[selection.index] : undefined;
+  if (!packet) return null;
+  const { x0, y0, x1, y1 } = bandOf(layout, toCrossing(run.trace, packet, false));
+  const top = (y0 + y1) / 2 - offset;
+  if (top < 0 || top > room) return null;
+  return (
+    <button
+      type="button"
+      className="on-packet"
+      style={{ left: (x0 + x1) / 2, top }}
+      onClick={() => toggleDrop(run, packet.number)}
+    >
+      {isDropped(run, packet.number) ? 'Restore' : 'Drop'}
+    </button>
+  );
+}

@@ -1,0 +1,72 @@
+import { type AxisKind, buildAxis, type TimeAxis } from '../../scene/axis.ts';
+import { hostName, type Scene } from '../../scene/scene.ts';
+import { plural } from '../../ui/format.ts';
+
+export interface Lane {
+  x: number;
+  name: string;
+  hosts: number[];
+}
+
+/** Where hosts and times lie in the diagram. */
+export interface Layout {
+  scene: Scene;
+  axis: TimeAxis;
+  width: number;
+  height: number;
+  lanes: Lane[];
+  laneOf(host: number): number;
+  x(host: number): number;
+  y(time: number): number;
+  time(y: number): number;
+}
+
+/** The room for the times on the left. */
+export const RULER = 62;
+const TOP = 14;
+const BOTTOM = 16;
+const NARROWEST_LANE = 78;
+const WIDEST_GUTTER = 300;
+
+export function layOut(scene: Scene, kind: AxisKind, width: number, room: number, zoom: number): Layout {
+  const axis = buildAxis(scene, kind, Math.max(room - TOP - BOTTOM, 100), zoom);
+  const usable = width - RULER;
+  const gutter = Math.min(usable * (scene.hosts.length > 2 ? 0.24 : 0.33), WIDEST_GUTTER);
+  const span = usable - 2 * gutter;
+  const groups = groupHosts(scene, Math.max(Math.floor(span / NARROWEST_LANE) + 1, 3));
+  const lanes = groups.map((hosts, index) => ({
+    hosts,
+    x: Math.round(RULER + gutter + (span * index) / Math.max(groups.length - 1, 1)),
+    name: hosts.length === 1 ? hostName(scene.trace, hosts[0] ?? 0) : plural(hosts.length, 'other'),
+  }));
+  const indices = new Map(lanes.flatMap(({ hosts }, index) => hosts.map((host) => [host, index] as const)));
+  const laneOf = (host: number) => indices.get(host) ?? 0;
+  return {
+    scene,
+    axis,
+    width,
+    height: axis.length + TOP + BOTTOM,
+    lanes,
+    laneOf,
+    x: (host) => lanes[laneOf(host)]?.x ?? 0,
+    y: (time) => TOP + axis.position(Math.min(time, scene.end)),
+    time: (y) => axis.time(y - TOP),
+  };
+}
+
+/** One lane a host while they fit; the surplus devices share one lane, and so do the surplus other hosts. */
+function groupHosts({ hosts, trace, crossings }: Scene, most: number): number[][] {
+  const server = hosts.indexOf(0);
+  const [devices, others] = [hosts.slice(0, server), hosts.slice(server + 1)];
+  const share = (group: number[], lanes: number) =>
+    group.length <= lanes
+      ? group.map((host) => [host])
+      : [...group.slice(0, lanes - 1).map((host) => [host]), group.slice(lanes - 1)];
+  const deviceLanes = share(devices, Math.max(most - 1 - others.length, Math.floor((most - 1) / 2)));
+  const otherLanes = share(others, most - 1 - deviceLanes.length);
+
+  // Hosts that the devices ask themselves stand before the server, so that their packets do not cross its lifeline.
+  const isDevice = (host: number) => trace.hosts[host]?.role === 'device';
+  const asked = crossings.all.some(({ packet }) => isDevice(packet.from) && packet.to !== 0);
+  return asked ? [...deviceLanes, ...otherLanes, [0]] : [...deviceLanes, [0], ...otherLanes];
+}
