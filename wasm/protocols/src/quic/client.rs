@@ -9,7 +9,7 @@ use quinn_proto::{ClientConfig, ConnectionError, ConnectionHandle, crypto};
 use super::clock::socket_address;
 use super::connection::{Connection, Event};
 use super::endpoint::{Arrival, Endpoint};
-use super::tap::Tap;
+use super::streams::SHORTEST_REQUEST;
 use super::{CONNECTION_ERROR, FIRST_CLIENT_PORT, FIRST_TIMER, PORT, Setup, config};
 use crate::exchange::CLOSED_EARLY;
 use crate::{Failure, HostId, Input, Io, Program, Report, Side, Traffic};
@@ -48,10 +48,9 @@ impl Client {
     /// `client` counts the devices from 0.
     pub fn new(setup: &Setup, client: u32, handshake: Arc<dyn crypto::ClientConfig>) -> Self {
         let mut random = setup.stage.seeds.stream("quic.client", client);
-        let tap = Tap::new();
-        let mut config = ClientConfig::new(Arc::new(tap.around(handshake)));
-        config.transport_config(config::transport(setup));
-        let endpoint = Endpoint::new(setup, tap, None, &mut random);
+        let endpoint = Endpoint::new(setup, &mut random);
+        let mut config = ClientConfig::new(Arc::new(endpoint.tap.around(handshake)));
+        config.transport_config(config::transport(setup, &endpoint.allowance));
         Self { endpoint, config, random, port: u16::MAX, is_open: false, exchange: None }
     }
 
@@ -179,12 +178,13 @@ impl Exchange {
     }
 
     fn go_on(&mut self, connection: &mut Connection, traffic: &Traffic, io: &mut dyn Io) {
-        // Without a request's bytes to wait for, a download is asked for by an empty stream.
+        // Only the client opens streams, so even a bare download is asked for.
+        let size = if traffic.request.0 == 0 { SHORTEST_REQUEST } else { traffic.request.count() };
         let takes_turns = traffic.request.0 > 0 && traffic.response.0 > 0;
         while !traffic.is_bare()
             && self.sent < traffic.messages
             && !(self.pausing || takes_turns && self.sent > self.answered)
-            && connection.request(traffic.request.count())
+            && connection.request(size)
         {
             self.sent += 1;
             if traffic.response.0 == 0 {

@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use lab_base::{Random, Span};
 use lab_crypto::{Cipher, Lock, aead, context, hash};
-use quinn_proto::congestion::NewRenoConfig;
 use quinn_proto::crypto::{self, AeadKey, CryptoError, HandshakeTokenKey, HmacKey};
 use quinn_proto::{
     ConnectionId, ConnectionIdGenerator, EndpointConfig, ServerConfig, TimeSource, TokenLog, TokenReuseError,
@@ -15,6 +14,7 @@ use quinn_proto::{
 use web_time::{SystemTime, UNIX_EPOCH};
 
 use super::Setup;
+use super::congestion::{self, Allowance};
 
 pub const VERSION: u32 = 1;
 const CONNECTION_ID_BYTES: usize = 8;
@@ -53,11 +53,10 @@ pub fn endpoint(setup: &Setup, random: &mut Random) -> EndpointConfig {
     config
 }
 
-pub fn transport(setup: &Setup) -> Arc<TransportConfig> {
+pub fn transport(setup: &Setup, allowance: &Allowance) -> Arc<TransportConfig> {
     let settings = &setup.transport;
-    // NewReno is RFC 9002's own, and needs no cube roots, which differ from one machine to the next.
-    let mut congestion = NewRenoConfig::default();
-    congestion.initial_window(u64::from(settings.initial_window) * u64::from(setup.datagram_size()));
+    let initial_window = u64::from(settings.initial_window) * u64::from(setup.datagram_size());
+    let congestion = congestion::Factory { initial_window, allowance: allowance.clone() };
     let mut config = TransportConfig::default();
     config
         .congestion_controller_factory(Arc::new(congestion))
@@ -79,7 +78,6 @@ pub fn server(setup: &Setup, handshake: Arc<dyn crypto::ServerConfig>, random: &
     tokens.sent(setup.transport.address_tokens.into()).log(Arc::new(UsedTokens(Lock::new(BTreeSet::new()))));
     let mut config = ServerConfig::new(handshake, Arc::new(Secret(draw(random))));
     config
-        .transport_config(transport(setup))
         .validation_token_config(tokens)
         .retry_token_lifetime(RETRY_TOKEN_LIFETIME)
         .time_source(Arc::new(VirtualClock));

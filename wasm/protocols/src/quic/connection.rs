@@ -2,17 +2,20 @@
 
 use bytes::Bytes;
 use lab_base::{Cause, ConnectionId, Span, Stall, Time};
+use lab_crypto::context;
 use quinn_proto::{ConnectionError, ConnectionEvent, Dir, StreamEvent, StreamId};
 
 use super::clock::{Clock, address};
+use super::congestion::Allowance;
 use super::ledger::{Ledger, Load};
 use super::marks::Contents;
+use super::probe::Probe;
 use super::qlog::Qlog;
 use super::streams::{self, Streams};
 use super::tap::{Observation, Tap};
 use super::waits::Waits;
 use super::wire::{Body, HANDSHAKE_DONE, Packet, PacketKind, Space};
-use super::{Message, Setup};
+use super::{Message, Setup, keys};
 use crate::exchange::{REQUEST, RESPONSE};
 use crate::{Io, Outgoing, Purpose, Report};
 
@@ -37,6 +40,7 @@ pub struct Place {
     pub setup: Setup,
     pub clock: Clock,
     pub tap: Tap,
+    pub allowance: Allowance,
     pub port: u16,
     pub timer: u64,
     pub original_destination: quinn_proto::ConnectionId,
@@ -51,6 +55,7 @@ pub struct Connection {
     streams: Streams,
     ledger: Ledger,
     waits: Waits,
+    probe: Probe,
     contents: Contents,
     qlog: Qlog,
     /// The start of a message that follows the handshake.
@@ -74,6 +79,7 @@ impl Connection {
             streams: Streams::default(),
             ledger: Ledger::default(),
             waits: Waits::new(place.is_peer_validated),
+            probe: Probe::default(),
             contents: Contents::new(if side.is_client() { REQUEST } else { RESPONSE }),
             qlog: Qlog::new(place.original_destination, side),
             place,
@@ -118,11 +124,21 @@ impl Connection {
         self.leaves_by = Some(now + LINGER);
     }
 
+    /// quinn would count such a packet as the server's first, and then ignore every sound Retry.
+    pub fn is_damaged_retry(&self, datagram: &[u8]) -> bool {
+        datagram.first().is_some_and(|&flags| PacketKind::of(flags) == PacketKind::Retry)
+            && !context::unmetered(|| keys::is_valid_retry(&self.place.original_destination, &[], datagram))
+    }
+
     pub fn receive(&mut self, datagram: ConnectionEvent, arrived: Time, io: &mut dyn Io) {
         let peer = self.quinn.remote_address();
         self.quinn.handle_event(datagram);
         if self.quinn.remote_address() != peer {
             self.waits.migrate();
+        }
+        if !self.waits.is_peer_validated() {
+            // RFC 9002, A.6: a probe that the amplification limit has held back takes the new budget first.
+            self.quinn.handle_timeout(self.place.clock.instant(arrived));
         }
         self.observe(arrived, io);
     }
@@ -131,6 +147,7 @@ impl Connection {
         let now = io.now();
         self.timer = None;
         self.quinn.handle_timeout(self.place.clock.instant(now));
+        self.probe.wake(&mut self.quinn, now);
         self.observe(now, io);
     }
 
@@ -181,7 +198,7 @@ impl Connection {
     }
 
     fn written(&mut self, space: Space, mut bytes: &[u8], io: &mut dyn Io) {
-        self.ledger.write_crypto(bytes.len());
+        self.ledger.write_crypto(space, bytes.len());
         while let Some(message) = self.first_message(bytes) {
             bytes = &bytes[message.length..];
             if message.purpose != Purpose::Ticket {
@@ -221,7 +238,7 @@ impl Connection {
                     self.qlog.closed(if is_ours { "local" } else { "remote" }, &reason.to_string(), io);
                     if !is_ours {
                         // RFC 9000, 10.2.2 allows an answer, which would only wake the peer's radio.
-                        lab_crypto::context::unmetered(|| {
+                        context::unmetered(|| {
                             self.quinn.poll_transmit(self.place.clock.instant(io.now()), 1, &mut Vec::new())
                         });
                         self.place.tap.take();
@@ -272,7 +289,9 @@ impl Connection {
 
     fn next_datagram(&mut self, io: &mut dyn Io) -> Option<(std::net::SocketAddr, Outgoing, Load)> {
         let mut bytes = Vec::new();
-        let transmit = self.quinn.poll_transmit(self.place.clock.instant(io.now()), 1, &mut bytes)?;
+        let instant = self.place.clock.instant(io.now());
+        let allowance = self.ledger.in_flight_without_keys().max(self.probe.take_allowance(&self.ledger));
+        let transmit = self.place.allowance.during(allowance, || self.quinn.poll_transmit(instant, 1, &mut bytes))?;
         let packets = self.place.tap.take_sent();
         let (now, mut load) = (io.cause(), Load::default());
         for packet in &packets {
@@ -290,7 +309,8 @@ impl Connection {
 
     fn set_timer(&mut self, has_window: bool, io: &mut dyn Io) {
         // A closed connection only waits to be forgotten, which the endpoint sees to without waking the host.
-        let deadlines = [self.quinn.poll_timeout().map(|deadline| self.place.clock.time(deadline)), self.leaves_by];
+        let quinn_deadline = self.quinn.poll_timeout().map(|deadline| self.place.clock.time(deadline));
+        let deadlines = [quinn_deadline, self.probe.deadline(&self.quinn, &self.ledger, io.now()), self.leaves_by];
         let timer = (deadlines.into_iter().flatten().min().filter(|_| !self.quinn.is_closed()))
             .map(|at| (at, self.waits.timer(at, &self.ledger, has_window, self.quinn.is_handshaking())));
         if std::mem::replace(&mut self.timer, timer) == timer {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use lab_base::Random;
 use lab_crypto::context;
-use quinn_proto::{ConnectionHandle, ConnectionId, DatagramEvent, EndpointEvent, Incoming, ServerConfig, Transmit};
+use quinn_proto::{ConnectionHandle, ConnectionId, DatagramEvent, EndpointEvent, Incoming, Transmit};
 
 use super::clock::{Clock, address, socket_address};
+use super::congestion::Allowance;
 use super::connection::{Connection, Place};
 use super::marks::{Contents, mark_stateless};
 use super::tap::Tap;
@@ -23,6 +24,7 @@ pub struct Endpoint {
     pub setup: Setup,
     pub clock: Clock,
     pub tap: Tap,
+    pub allowance: Allowance,
     connections: BTreeMap<ConnectionHandle, Connection>,
     /// Kept for three probe time-outs, so that late packets are not taken for new ones (RFC 9000, 10.2).
     closed: BTreeSet<ConnectionHandle>,
@@ -36,13 +38,14 @@ pub enum Arrival {
 }
 
 impl Endpoint {
-    pub fn new(setup: &Setup, tap: Tap, server: Option<ServerConfig>, random: &mut Random) -> Self {
+    pub fn new(setup: &Setup, random: &mut Random) -> Self {
         let config = Arc::new(config::endpoint(setup, random));
         Self {
-            quinn: quinn_proto::Endpoint::new(config, server.map(Arc::new), false, None),
+            quinn: quinn_proto::Endpoint::new(config, None, false, None),
             setup: *setup,
             clock: Clock::new(),
-            tap,
+            tap: Tap::new(),
+            allowance: Allowance::default(),
             connections: BTreeMap::new(),
             closed: BTreeSet::new(),
         }
@@ -56,8 +59,8 @@ impl Endpoint {
         is_peer_validated: bool,
         io: &mut dyn Io,
     ) -> ConnectionHandle {
-        let (setup, clock, tap) = (self.setup, self.clock, self.tap.clone());
-        let place = Place { setup, clock, tap, port, timer: timer(handle), original_destination, is_peer_validated };
+        let (setup, clock, tap, allowance) = (self.setup, self.clock, self.tap.clone(), self.allowance.clone());
+        let place = Place { setup, clock, tap, allowance, port, timer: timer(handle), original_destination, is_peer_validated };
         self.connections.insert(handle, Connection::new(quinn, place, io));
         handle
     }
@@ -96,6 +99,7 @@ impl Endpoint {
     fn receive(&mut self, from: Address, port: u16, bytes: &[u8], io: &mut dyn Io) -> Option<Arrival> {
         let (now, mut reply) = (io.now(), Vec::new());
         match self.quinn.handle(self.clock.instant(now), socket_address(from), None, None, bytes.into(), &mut reply)? {
+            DatagramEvent::ConnectionEvent(handle, _) if self.connection(handle).is_damaged_retry(bytes) => None,
             DatagramEvent::ConnectionEvent(handle, datagram) => {
                 self.connection(handle).receive(datagram, now, io);
                 Some(Arrival::Taken(handle))

@@ -14,8 +14,9 @@ pub struct Ledger {
     largest_acknowledged: [u64; 3],
     /// How far each flow has been sent.
     sent_to: BTreeMap<Flow, u64>,
+    /// How far each space's handshake bytes have been written.
+    crypto_written: [u64; 3],
     /// Written and never sent.
-    unsent_crypto: u64,
     unsent_streams: u64,
     /// The size of the packets that await an acknowledgement.
     in_flight: usize,
@@ -41,8 +42,8 @@ pub struct Load {
 }
 
 impl Ledger {
-    pub fn write_crypto(&mut self, length: usize) {
-        self.unsent_crypto += length as u64;
+    pub fn write_crypto(&mut self, space: Space, length: usize) {
+        self.crypto_written[space as usize] += length as u64;
     }
 
     pub fn write_stream(&mut self, length: usize) {
@@ -50,7 +51,22 @@ impl Ledger {
     }
 
     pub fn has_unsent(&self) -> bool {
-        self.unsent_crypto + self.unsent_streams > 0
+        self.unsent_streams > 0 || Space::ALL.into_iter().any(|space| self.has_unsent_crypto(space))
+    }
+
+    fn has_unsent_crypto(&self, space: Space) -> bool {
+        self.crypto_written[space as usize] > self.sent_to.get(&Flow::Crypto(space)).copied().unwrap_or(0)
+    }
+
+    /// The bytes in flight that the peer may be unable to read until it has handshake data that is still to be sent.
+    pub fn in_flight_without_keys(&self) -> usize {
+        let has_lost = |space| self.unacknowledged.range((space, 0)..=(space, u64::MAX)).any(|(_, sent)| sent.is_lost);
+        let waiting = [Space::Initial, Space::Handshake].into_iter().find(|&space| self.has_unsent_crypto(space) || has_lost(space));
+        waiting.map_or(0, |space| self.in_flight_after(space))
+    }
+
+    pub fn in_flight_after(&self, space: Space) -> usize {
+        self.unacknowledged.range((space, u64::MAX)..).map(|(_, sent)| sent.size).sum()
     }
 
     pub fn in_flight(&self) -> usize {
@@ -66,8 +82,9 @@ impl Ledger {
             let sent_to = self.sent_to.entry(flow).or_default();
             let fresh = end.saturating_sub(*sent_to);
             *sent_to += fresh;
-            let unsent = if let Flow::Crypto(_) = flow { &mut self.unsent_crypto } else { &mut self.unsent_streams };
-            *unsent = unsent.saturating_sub(fresh);
+            if let Flow::Stream(_) = flow {
+                self.unsent_streams = self.unsent_streams.saturating_sub(fresh);
+            }
             load.fresh += fresh;
             if end - fresh > offset {
                 load.repeated += end - fresh - offset;
@@ -134,11 +151,8 @@ impl Ledger {
 
     /// After a Retry everything is sent as if for the first time.
     pub fn start_again(&mut self) {
-        let (mut unsent_crypto, mut unsent_streams) = (self.unsent_crypto, self.unsent_streams);
-        for (flow, sent) in &self.sent_to {
-            *if let Flow::Crypto(_) = flow { &mut unsent_crypto } else { &mut unsent_streams } += sent;
-        }
-        *self = Self { unsent_crypto, unsent_streams, ..Self::default() };
+        let unsent_streams = self.unsent_streams + self.sent_to.range(Flow::Stream(0)..).map(|(_, sent)| sent).sum::<u64>();
+        *self = Self { crypto_written: self.crypto_written, unsent_streams, ..Self::default() };
     }
 
     /// The server has refused early data, and the streams begin anew.

@@ -4,11 +4,13 @@
 mod client;
 mod clock;
 mod config;
+mod congestion;
 mod connection;
 mod endpoint;
 pub mod keys;
 mod ledger;
 mod marks;
+mod probe;
 mod qlog;
 mod server;
 mod settings;

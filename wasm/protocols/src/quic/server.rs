@@ -11,7 +11,6 @@ use quinn_proto::{ConnectionError, ConnectionHandle, FixedLengthConnectionIdPars
 use super::clock::address;
 use super::connection::Event;
 use super::endpoint::{Arrival, Endpoint};
-use super::tap::Tap;
 use super::wire::{Body, Packet, initial_layout};
 use super::{PORT, Setup, config};
 use crate::{Address, Input, Io, Program, Report, Side};
@@ -46,9 +45,10 @@ pub struct HelloId(u64);
 impl Server {
     pub fn new(setup: &Setup, handshake: Arc<dyn crypto::ServerConfig>) -> Self {
         let mut random = setup.stage.seeds.stream("quic.server", 0);
-        let tap = Tap::new();
-        let config = config::server(setup, Arc::new(tap.around(handshake.clone())), &mut random);
-        let endpoint = Endpoint::new(setup, tap, Some(config), &mut random);
+        let mut endpoint = Endpoint::new(setup, &mut random);
+        let mut config = config::server(setup, Arc::new(endpoint.tap.around(handshake.clone())), &mut random);
+        config.transport_config(config::transport(setup, &endpoint.allowance));
+        endpoint.quinn.set_server_config(Some(Arc::new(config)));
         Self { endpoint, handshake, gate: None, requests: BTreeMap::new() }
     }
 

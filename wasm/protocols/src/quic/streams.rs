@@ -17,6 +17,8 @@ pub struct Template {
 pub const REQUEST: Template = Template { head: b"GET /", tail: b"\r\n" };
 pub const RESPONSE: Template = Template { head: b"Response", tail: b"" };
 
+pub const SHORTEST_REQUEST: usize = REQUEST.head.len() + REQUEST.tail.len();
+
 impl Template {
     fn chunks(self, size: usize) -> Vec<Bytes> {
         let head = &self.head[..self.head.len().min(size)];

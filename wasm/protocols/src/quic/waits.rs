@@ -46,6 +46,10 @@ impl Waits {
         self.budget = Some(Budget::default());
     }
 
+    pub fn is_peer_validated(&self) -> bool {
+        self.budget.is_none()
+    }
+
     pub fn receive(&mut self, packet: &Packet, now: Time) {
         if packet.kind == PacketKind::Handshake || packet.has(PATH_RESPONSE) {
             self.budget = None;

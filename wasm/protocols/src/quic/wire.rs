@@ -22,6 +22,10 @@ pub enum Space {
     Data,
 }
 
+impl Space {
+    pub const ALL: [Self; 3] = [Self::Initial, Self::Handshake, Self::Data];
+}
+
 impl PacketKind {
     pub fn of(flags: u8) -> Self {
         if flags & 0x80 == 0 { Self::OneRtt } else { Self::ALL[usize::from(flags >> 4 & 0x03)] }
