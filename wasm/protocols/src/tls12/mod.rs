@@ -1,3 +1,71 @@
-//! The tls12 protocol.
+//! TLS 1.2 (RFC 5246), as small as three suites allow. rustls has no pre-shared keys in this version.
 
-pub const KINDS: &[crate::ProtocolKind] = &[];
+mod abort;
+mod client;
+mod config;
+mod finish;
+mod handshake;
+mod hello;
+mod keys;
+mod names;
+mod record;
+mod server;
+mod session;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod ticket;
+pub(crate) mod wire;
+
+use alloc::boxed::Box;
+
+pub use config::{Config, Credential, Endpoint, PreSharedKey, Setup, Trust};
+use lab_base::Term;
+use lab_base::settings::{Problem, Settings};
+pub use session::Tls12Session;
+pub use settings::{Fault, Group, Resumption, Suite, Tls12Settings};
+
+use crate::exchange::{CLOSED_EARLY, Client, Server};
+use crate::tls13::{PORT, failure};
+use crate::{Cast, HostId, Protocol, ProtocolKind, Stage};
+
+pub const FAILURES: &[&Term] = &[
+    &failure::UNTRUSTED_CHAIN,
+    &failure::BAD_CERTIFICATE,
+    &failure::BAD_SIGNATURE,
+    &failure::BAD_RECORD,
+    &failure::MESSAGE_TOO_LARGE,
+    &failure::PROTOCOL_ERROR,
+    &failure::PEER_ALERT,
+    &CLOSED_EARLY,
+];
+
+pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
+    term: Term::new("tls12", "TLS 1.2", "The older TLS: two round trips, with certificates or a pre-shared key."),
+    prefers: &[],
+    columns: &[],
+    failures: FAILURES,
+    fields: || Tls12Settings::default().fields(),
+    read: |values| Ok(Box::new(Tls12Settings::default().read(values)?)),
+}];
+
+impl Protocol for Tls12Settings {
+    fn check(&self, _: &Stage) -> Result<(), Problem> {
+        self.check_consistency()
+    }
+
+    fn cast(&self, stage: &Stage) -> Cast {
+        Setup::issue(self, stage.seeds.seed).cast(stage)
+    }
+}
+
+impl Setup {
+    /// A server and devices that exchange the stage's traffic.
+    pub fn cast(&self, stage: &Stage) -> Cast {
+        let server = Endpoint::new(self.server.clone());
+        Cast::star(stage, Server::new(stage.traffic, move || server.server()), |_| {
+            let device = Endpoint::new(self.client.clone());
+            Client::new(HostId::SERVER.port(PORT), stage.traffic, move || device.client())
+        })
+    }
+}

@@ -1,0 +1,180 @@
+//! The client's states, in order.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use lab_base::Span;
+use lab_crypto::key_exchange::DhKey;
+use lab_crypto::{certificate, context};
+use rustls::{AlertDescription as Alert, HandshakeType};
+
+use super::Group;
+use super::abort::Abort;
+use super::finish::{ExpectChangeCipherSpec, Keeping};
+use super::handshake::{Message, NAMED_CURVE, Next, State, Turn, next};
+use super::hello::{self, Hello};
+use super::keys::{Keys, MasterSecret};
+use super::ticket::Ticket;
+use super::wire::{Reader, lists, only_vector, vector};
+use crate::Side;
+
+const NOT_OFFERED: Abort = Abort::protocol(Alert::IllegalParameter, "the server chose what was not offered");
+
+pub fn say_hello(turn: &mut Turn<'_>) -> Next {
+    let endpoint = turn.handshake.endpoint.clone();
+    let config = &endpoint.config;
+    let ticket = endpoint.tickets.held(turn.now);
+    // The server echoes this if it takes the ticket (RFC 5077, 3.4).
+    let resuming = ticket.as_ref().map(|ticket| (context::random_bytes(), ticket.master));
+
+    let groups = vector::<2>(config.group.preference().map(|group| group.code_point().to_be_bytes()).as_flattened());
+    let host_name = vector::<2>(&[&[0], vector::<2>(certificate::SERVER_NAME.as_bytes()).as_slice()].concat());
+    let signatures = config.suite.signing().map(|signing| vector::<2>(&signing.code_point.to_be_bytes()));
+    let mut extensions = Vec::from([
+        (hello::RENEGOTIATION_INFO, hello::NOT_RENEGOTIATED),
+        (hello::SUPPORTED_GROUPS, &groups),
+        (hello::POINT_FORMATS, hello::UNCOMPRESSED_ONLY),
+        (hello::EXTENDED_MASTER_SECRET, &[]),
+    ]);
+    if let Some(signatures) = &signatures {
+        extensions.extend([(hello::SERVER_NAME, &host_name[..]), (hello::SIGNATURE_ALGORITHMS, signatures)]);
+    }
+    if config.ticket_lifetime.is_some() {
+        extensions.push((hello::SESSION_TICKET, ticket.as_ref().map_or(&[], |ticket| &ticket.sealed)));
+    }
+    let offered = extensions.iter().map(|(kind, _)| *kind).collect();
+
+    turn.handshake.randoms.client = context::random_bytes();
+    let hello = Hello {
+        random: turn.handshake.randoms.client,
+        session_id: resuming.as_ref().map_or(&[], |(session_id, _): &([u8; 32], _)| session_id),
+        suites: &config.suite.code_point().to_be_bytes(),
+        extensions,
+    };
+    turn.send(HandshakeType::ClientHello, &hello.encode(Side::Client));
+    next(ExpectServerHello { offered, resuming })
+}
+
+struct ExpectServerHello {
+    offered: Vec<u16>,
+    resuming: Option<([u8; 32], MasterSecret)>,
+}
+
+impl State for ExpectServerHello {
+    fn handle(self: Box<Self>, message: Message<'_>, turn: &mut Turn<'_>) -> Next {
+        let hello = Hello::decode(message.body(HandshakeType::ServerHello)?, Side::Server)?;
+        let suite = turn.config().suite;
+        if !lists(hello.suites, suite.code_point()) {
+            return Err(NOT_OFFERED);
+        }
+        if hello.extensions.iter().any(|(kind, _)| !self.offered.contains(kind)) {
+            return Err(Abort::protocol(Alert::UnsupportedExtension, "the server answered what was not asked"));
+        }
+        turn.handshake.randoms.server = hello.random;
+        let ticket_promised = hello.extension(hello::SESSION_TICKET).is_some();
+        if let Some((_, master)) = self.resuming.filter(|(session_id, _)| session_id == hello.session_id) {
+            turn.handshake.resumed = true;
+            return await_finish(Keys::expand(master, suite.cipher(), &turn.handshake.randoms), ticket_promised);
+        }
+        let following = ExpectServerKeyExchange { ticket_promised };
+        if suite.signing().is_some() { next(ExpectCertificate { following }) } else { next(following) }
+    }
+}
+
+struct ExpectCertificate {
+    following: ExpectServerKeyExchange,
+}
+
+impl State for ExpectCertificate {
+    fn handle(self: Box<Self>, message: Message<'_>, turn: &mut Turn<'_>) -> Next {
+        turn.check_certificates(message)?;
+        next(self.following)
+    }
+}
+
+struct ExpectServerKeyExchange {
+    ticket_promised: bool,
+}
+
+impl State for ExpectServerKeyExchange {
+    fn handle(self: Box<Self>, message: Message<'_>, turn: &mut Turn<'_>) -> Next {
+        let body = message.body(HandshakeType::ServerKeyExchange)?;
+        let mut reader = Reader(body);
+        let is_signed = turn.config().suite.signing().is_some();
+        if !is_signed {
+            // A hint at which key to use; a device has only one (RFC 4279, 5.2).
+            reader.vector::<2>()?;
+        }
+        let (curve_type, code_point, share) = (reader.u8()?, reader.u16()?, reader.vector::<1>()?);
+        let group = Group::ALL.iter().find(|group| curve_type == NAMED_CURVE && group.code_point() == code_point);
+        let group = *group.ok_or(NOT_OFFERED)?;
+        if is_signed {
+            turn.verify(&turn.signed_parameters(&body[..body.len() - reader.0.len()]), reader)?;
+        } else {
+            reader.end()?;
+        }
+        next(ExpectServerHelloDone { group, share: share.into(), asked: false, ticket_promised: self.ticket_promised })
+    }
+}
+
+struct ExpectServerHelloDone {
+    group: Group,
+    share: Vec<u8>,
+    /// For our certificate.
+    asked: bool,
+    ticket_promised: bool,
+}
+
+impl State for ExpectServerHelloDone {
+    fn handle(self: Box<Self>, message: Message<'_>, turn: &mut Turn<'_>) -> Next {
+        let signing = turn.config().suite.signing();
+        // A device has one chain, so what the request lists makes no difference.
+        if signing.is_some() && !self.asked && message.body(HandshakeType::CertificateRequest).is_ok() {
+            return next(Self { asked: true, ..*self });
+        }
+        Reader(message.body(HandshakeType::ServerHelloDone)?).end()?;
+        if self.asked {
+            turn.send_certificates();
+        }
+        let mut exchange = match (signing, &turn.config().pre_shared_key) {
+            (Some(_), _) => Vec::new(),
+            (None, key) => vector::<2>(&key.as_ref().ok_or(Abort::NOT_CONFIGURED)?.identity),
+        };
+        let key = DhKey::generate(self.group.curve());
+        exchange.extend(vector::<1>(key.public()));
+        turn.send(HandshakeType::ClientKeyExchange, &exchange);
+        let keys = turn.agree(&key, &self.share)?;
+        if self.asked && turn.config().credential.is_some() {
+            let signed = turn.sign(turn.handshake.transcript.all())?;
+            turn.send(HandshakeType::CertificateVerify, &signed);
+        }
+        turn.finish(&keys);
+        await_finish(keys, self.ticket_promised)
+    }
+}
+
+fn await_finish(keys: Keys, ticket_promised: bool) -> Next {
+    if ticket_promised { next(ExpectNewSessionTicket { keys }) } else { next(ExpectChangeCipherSpec { keys, keeping: Keeping::Nothing }) }
+}
+
+struct ExpectNewSessionTicket {
+    keys: Keys,
+}
+
+impl State for ExpectNewSessionTicket {
+    fn handle(self: Box<Self>, message: Message<'_>, turn: &mut Turn<'_>) -> Next {
+        /// What leaves room for the rest of a ClientHello's extensions.
+        const TICKET_LIMIT: usize = 60_000;
+        let mut reader = Reader(message.body(HandshakeType::NewSessionTicket)?);
+        let hint = Span::seconds(u32::from_be_bytes(reader.array()?).into());
+        let sealed = only_vector::<2>(reader.0)?;
+        // A hint of zero says nothing, and an empty ticket is none (RFC 5077, 3.3).
+        let lifetime = turn.config().ticket_lifetime.unwrap_or_default();
+        let expiry = turn.now + if hint.is_zero() { lifetime } else { lifetime.min(hint) };
+        let keeping = match sealed.len() {
+            1..=TICKET_LIMIT => Keeping::Hold(Ticket { sealed: sealed.into(), master: self.keys.master, expiry }),
+            _ => Keeping::Nothing,
+        };
+        next(ExpectChangeCipherSpec { keys: self.keys, keeping })
+    }
+}

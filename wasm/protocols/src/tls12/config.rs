@@ -1,0 +1,115 @@
+//! What each side holds before a handshake, and keeps from one to the next.
+
+use alloc::rc::Rc;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use lab_base::{Seeds, Span};
+use lab_crypto::certificate::{CertificateDer, TrustAnchor};
+use lab_crypto::signature::SigningKey;
+
+use super::ticket::Tickets;
+use super::{Fault, Group, Resumption, Suite, Tls12Session, Tls12Settings};
+use crate::Side;
+use crate::tls13::{self, Credentials, Identity, Tls13Settings};
+
+#[derive(Clone)]
+pub struct PreSharedKey {
+    pub identity: Vec<u8>,
+    pub key: Vec<u8>,
+}
+
+/// What a side shows: its leaf, then the leaf's issuers.
+#[derive(Clone)]
+pub struct Credential {
+    pub certificates: Vec<CertificateDer<'static>>,
+    pub key: Arc<SigningKey>,
+}
+
+/// Who judges the peer's certificates.
+#[derive(Clone)]
+pub enum Trust {
+    Root(TrustAnchor<'static>),
+    /// The session waits for [`Tls12Session::decide`].
+    Caller,
+}
+
+#[derive(Clone)]
+pub struct Config {
+    pub suite: Suite,
+    pub group: Group,
+    pub pre_shared_key: Option<PreSharedKey>,
+    pub credential: Option<Credential>,
+    /// A server that has this asks for the client's certificate.
+    pub trust: Option<Trust>,
+    /// Without one there is no resumption.
+    pub ticket_lifetime: Option<Span>,
+}
+
+impl Config {
+    pub fn new(suite: Suite) -> Self {
+        Self { suite, group: Group::X25519, pre_shared_key: None, credential: None, trust: None, ticket_lifetime: None }
+    }
+}
+
+/// One host's side of all its connections. Clones share its tickets.
+#[derive(Clone)]
+pub struct Endpoint {
+    pub(super) config: Rc<Config>,
+    pub(super) tickets: Rc<Tickets>,
+}
+
+impl Endpoint {
+    pub fn new(config: Config) -> Self {
+        Self { config: Rc::new(config), tickets: Rc::default() }
+    }
+
+    pub fn client(&self) -> Tls12Session {
+        Tls12Session::new(Side::Client, self.clone())
+    }
+
+    pub fn server(&self) -> Tls12Session {
+        Tls12Session::new(Side::Server, self.clone())
+    }
+}
+
+/// The configurations of one run.
+pub struct Setup {
+    pub client: Config,
+    pub server: Config,
+}
+
+impl Setup {
+    /// With the keys that follow from the scenario's seed, in the current context's mode.
+    pub fn issue(settings: &Tls12Settings, seed: u64) -> Self {
+        let ticket_lifetime = (settings.resumption == Resumption::Ticket).then_some(settings.ticket_lifetime);
+        let common = Config { group: settings.group, ticket_lifetime, ..Config::new(settings.suite) };
+        let (mut client, mut server) = (common.clone(), common);
+        if let Some(signing) = settings.suite.signing() {
+            let fault = match settings.fault {
+                Fault::None | Fault::WrongPsk => tls13::Fault::None,
+                Fault::UntrustedChain => tls13::Fault::UntrustedChain,
+                Fault::WrongKey => tls13::Fault::WrongKey,
+            };
+            let Tls12Settings { chain_length, mutual, .. } = *settings;
+            let chains = Tls13Settings { signature: signing.scheme, chain_length, mutual, fault, ..Default::default() };
+            let credentials = Credentials::issue(&chains, seed);
+            (server.credential, client.trust) = Some(split(credentials.server)).unzip();
+            (client.credential, server.trust) = credentials.client.map(split).unzip();
+        } else {
+            server.pre_shared_key = Some(pre_shared_key(seed, 0));
+            client.pre_shared_key = Some(pre_shared_key(seed, u32::from(settings.fault == Fault::WrongPsk)));
+        }
+        Self { client, server }
+    }
+}
+
+fn split(identity: Identity) -> (Credential, Trust) {
+    (Credential { certificates: identity.certificates, key: identity.key }, Trust::Root(identity.trusted_by))
+}
+
+fn pre_shared_key(seed: u64, index: u32) -> PreSharedKey {
+    let mut key = [0; 32];
+    Seeds { seed, repeat: 0 }.stream("pre-shared key", index).fill(&mut key);
+    PreSharedKey { identity: b"device".into(), key: key.into() }
+}

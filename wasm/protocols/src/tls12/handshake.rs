@@ -1,0 +1,201 @@
+//! What the states of both sides share: the transcript, and the steps that either may take.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use lab_base::Time;
+use lab_crypto::certificate::{self, CertificateDer, Peer, SERVER_NAME};
+use lab_crypto::hash::{Output, Sha256};
+use lab_crypto::key_exchange::DhKey;
+use lab_crypto::signature::Padding;
+use rustls::{AlertDescription as Alert, ContentType, HandshakeType};
+
+use super::abort::Abort;
+use super::keys::{self, Keys, Randoms};
+use super::record::Records;
+use super::wire::{Reader, only_vector, vector};
+use super::{Config, Endpoint, Trust, names};
+use crate::tls13::failure::BAD_CERTIFICATE;
+use crate::{Outgoing, Purpose, SessionOutput, Side};
+
+/// `ECCurveType.named_curve` (RFC 8422, 5.4).
+pub const NAMED_CURVE: u8 = 3;
+
+#[derive(Clone, Copy)]
+pub enum Message<'a> {
+    Handshake(HandshakeType, &'a [u8]),
+    ChangeCipherSpec,
+}
+
+impl<'a> Message<'a> {
+    pub fn body(self, expected: HandshakeType) -> Result<&'a [u8], Abort> {
+        match self {
+            Self::Handshake(kind, body) if kind == expected => Ok(body),
+            _ => Err(Abort::UNEXPECTED),
+        }
+    }
+}
+
+/// A side that waits for one message, after which it is named.
+pub trait State {
+    fn handle(self: Box<Self>, message: Message<'_>, turn: &mut Turn<'_>) -> Next;
+}
+
+/// The next state; `None` once the handshake is over.
+pub type Next = Result<Option<Box<dyn State>>, Abort>;
+
+pub fn next(state: impl State + 'static) -> Next {
+    Ok(Some(Box::new(state)))
+}
+
+/// Every handshake message so far. They are kept whole, since a CertificateVerify signs them rather than their hash.
+pub struct Transcript {
+    bytes: Vec<u8>,
+    last_start: usize,
+    hash: Sha256,
+    hashed: usize,
+}
+
+impl Transcript {
+    pub fn new() -> Self {
+        Self { bytes: Vec::new(), last_start: 0, hash: Sha256::new("transcript"), hashed: 0 }
+    }
+
+    pub fn add(&mut self, message: &[u8]) {
+        self.last_start = self.bytes.len();
+        self.bytes.extend_from_slice(message);
+    }
+
+    pub fn all(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    pub fn before_last(&self) -> &[u8] {
+        &self.bytes[..self.last_start]
+    }
+
+    pub fn hash(&mut self) -> Output {
+        self.hash_until(self.bytes.len())
+    }
+
+    pub fn hash_before_last(&mut self) -> Output {
+        self.hash_until(self.last_start)
+    }
+
+    fn hash_until(&mut self, end: usize) -> Output {
+        self.hash.update(&self.bytes[self.hashed..end]);
+        self.hashed = end;
+        self.hash.finish()
+    }
+}
+
+/// What a handshake has learnt so far.
+pub struct Handshake {
+    pub side: Side,
+    pub endpoint: Endpoint,
+    pub transcript: Transcript,
+    pub randoms: Randoms,
+    pub resumed: bool,
+    pub peer_leaf: Option<CertificateDer<'static>>,
+    /// Whether the leaf awaits the caller's verdict.
+    pub undecided: bool,
+}
+
+/// One call into a session.
+pub struct Turn<'a> {
+    pub now: Time,
+    pub handshake: &'a mut Handshake,
+    pub records: &'a mut Records,
+    pub output: &'a mut SessionOutput,
+}
+
+impl Turn<'_> {
+    pub fn config(&self) -> &Config {
+        &self.handshake.endpoint.config
+    }
+
+    pub fn peer(&self) -> Side {
+        if self.handshake.side == Side::Client { Side::Server } else { Side::Client }
+    }
+
+    pub fn send(&mut self, kind: HandshakeType, body: &[u8]) {
+        let message = [&[kind.into()], vector::<3>(body).as_slice()].concat();
+        self.handshake.transcript.add(&message);
+        let (term, purpose) = names::message(kind);
+        let size = self.write(ContentType::Handshake, Outgoing::message(message, &term, purpose, self.output.tracing));
+        if kind != HandshakeType::NewSessionTicket {
+            self.output.handshake_bytes += size;
+        }
+    }
+
+    /// ChangeCipherSpec and Finished.
+    pub fn finish(&mut self, keys: &Keys) {
+        let change = Outgoing::message([1].into(), &names::CHANGE_CIPHER_SPEC, Purpose::Control, self.output.tracing);
+        self.output.handshake_bytes += self.write(ContentType::ChangeCipherSpec, change);
+        self.records.sending = Some(keys.protection(self.handshake.side));
+        let verify_data = keys.verify_data(self.handshake.side, &self.handshake.transcript.hash());
+        self.send(HandshakeType::Finished, &verify_data);
+    }
+
+    fn write(&mut self, content_type: ContentType, content: Outgoing) -> usize {
+        let before = self.output.wire.bytes.len();
+        self.records.write(content_type, &content, self.output);
+        self.output.wire.bytes.len() - before
+    }
+
+    /// The session's keys, once the ClientKeyExchange is in the transcript.
+    pub fn agree(&mut self, key: &DhKey, peer_share: &[u8]) -> Result<Keys, Abort> {
+        let (z, session_hash) = (key.agree(peer_share)?, self.handshake.transcript.hash());
+        let pre_shared = self.config().pre_shared_key.as_ref().filter(|_| self.config().suite.signing().is_none());
+        let master = keys::master_secret(&z, pre_shared, &session_hash);
+        Ok(Keys::expand(master, self.config().suite.cipher(), &self.handshake.randoms))
+    }
+
+    /// A client without certificates sends an empty list (RFC 5246, 7.4.6).
+    pub fn send_certificates(&mut self) {
+        let certificates = self.config().credential.iter().flat_map(|credential| &credential.certificates);
+        let list: Vec<u8> = certificates.flat_map(|certificate| vector::<3>(certificate)).collect();
+        self.send(HandshakeType::Certificate, &vector::<3>(&list));
+    }
+
+    pub fn check_certificates(&mut self, message: Message<'_>) -> Result<(), Abort> {
+        let mut list = Reader(only_vector::<3>(message.body(HandshakeType::Certificate)?)?);
+        let mut chain = Vec::new();
+        while !list.is_empty() {
+            chain.push(CertificateDer::from(list.vector::<3>()?));
+        }
+        let (leaf, intermediates) = chain.split_first().ok_or(Abort::Send {
+            alert: Alert::HandshakeFailure,
+            kind: &BAD_CERTIFICATE,
+            reason: "the peer has no certificate",
+        })?;
+        let peer = if self.peer() == Side::Server { Peer::Server { name: SERVER_NAME } } else { Peer::Client };
+        match self.config().trust.as_ref().ok_or(Abort::NOT_CONFIGURED)? {
+            Trust::Root(root) => certificate::verify_chain(leaf, intermediates, root, peer, self.now)?,
+            Trust::Caller => self.handshake.undecided = true,
+        }
+        self.handshake.peer_leaf = Some(leaf.clone().into_owned());
+        Ok(())
+    }
+
+    /// What a ServerKeyExchange's signature covers (RFC 8422, 5.4).
+    pub fn signed_parameters(&self, parameters: &[u8]) -> Vec<u8> {
+        [&self.handshake.randoms.client, &self.handshake.randoms.server, parameters].concat()
+    }
+
+    /// A `digitally-signed` structure (RFC 5246, 4.7).
+    pub fn sign(&self, content: &[u8]) -> Result<Vec<u8>, Abort> {
+        let config = self.config();
+        let (signing, credential) = config.suite.signing().zip(config.credential.as_ref()).ok_or(Abort::NOT_CONFIGURED)?;
+        let signature = credential.key.sign(Padding::Pkcs1, content, "handshake signature");
+        Ok([&signing.code_point.to_be_bytes(), vector::<2>(&signature).as_slice()].concat())
+    }
+
+    pub fn verify(&self, content: &[u8], mut signed: Reader<'_>) -> Result<(), Abort> {
+        let (signing, leaf) = self.config().suite.signing().zip(self.handshake.peer_leaf.as_ref()).ok_or(Abort::UNEXPECTED)?;
+        if signed.u16()? != signing.code_point {
+            return Err(Abort::protocol(Alert::IllegalParameter, "the signature's algorithm was not offered"));
+        }
+        Ok(certificate::verify_with_leaf(leaf, signing.scheme, Padding::Pkcs1, content, only_vector::<2>(signed.0)?)?)
+    }
+}

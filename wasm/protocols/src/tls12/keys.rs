@@ -1,0 +1,68 @@
+//! The key schedule.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use lab_crypto::aead::NONCE_BYTES;
+use lab_crypto::hash::{Output, tls12_prf};
+use lab_crypto::{Cipher, context};
+
+use super::PreSharedKey;
+use super::record::{Protection, explicit_nonce_bytes};
+use super::wire::vector;
+use crate::Side;
+
+pub type MasterSecret = [u8; 48];
+
+#[derive(Clone, Copy, Default)]
+pub struct Randoms {
+    pub client: [u8; 32],
+    pub server: [u8; 32],
+}
+
+/// The extended master secret (RFC 7627, 4), of the shared secret `z` and any pre-shared key (RFC 5489, 2).
+pub fn master_secret(z: &[u8], pre_shared: Option<&PreSharedKey>, session_hash: &Output) -> MasterSecret {
+    let premaster: Vec<u8> = match pre_shared {
+        Some(PreSharedKey { identity, key }) => {
+            context::keep_secret("pre-shared key", identity, key);
+            [vector::<2>(z), vector::<2>(key)].concat()
+        }
+        None => z.into(),
+    };
+    let mut master = [0; _];
+    tls12_prf(&premaster, "extended master secret", &[session_hash], &mut master);
+    master
+}
+
+pub struct Keys {
+    pub master: MasterSecret,
+    cipher: Cipher,
+    block: Vec<u8>,
+}
+
+impl Keys {
+    /// RFC 5246, 6.3.
+    pub fn expand(master: MasterSecret, cipher: Cipher, randoms: &Randoms) -> Self {
+        context::keep_secret("CLIENT_RANDOM", &randoms.client, &master);
+        let mut block = vec![0; 2 * (cipher.key_bytes() + NONCE_BYTES - explicit_nonce_bytes(cipher))];
+        tls12_prf(&master, "key expansion", &[&randoms.server, &randoms.client], &mut block);
+        Self { master, cipher, block }
+    }
+
+    pub fn protection(&self, sender: Side) -> Protection {
+        let (keys, ivs) = self.block.split_at(2 * self.cipher.key_bytes());
+        let [key, iv] = [keys, ivs].map(|pair| {
+            let (client, server) = pair.split_at(pair.len() / 2);
+            if sender == Side::Client { client } else { server }
+        });
+        Protection::new(self.cipher, key, iv)
+    }
+
+    /// RFC 5246, 7.4.9.
+    pub fn verify_data(&self, sender: Side, handshake_hash: &Output) -> [u8; 12] {
+        let label = if sender == Side::Client { "client finished" } else { "server finished" };
+        let mut data = [0; _];
+        tls12_prf(&self.master, label, &[handshake_hash], &mut data);
+        data
+    }
+}

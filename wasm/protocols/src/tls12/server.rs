@@ -1,0 +1,141 @@
+//! The server's states, in order.
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use lab_base::Span;
+use lab_crypto::context;
+use lab_crypto::key_exchange::DhKey;
+use rustls::{AlertDescription as Alert, HandshakeType};
+
+use super::abort::Abort;
+use super::finish::{ExpectChangeCipherSpec, Keeping};
+use super::handshake::{Message, NAMED_CURVE, Next, State, Turn, next};
+use super::hello::{self, Hello};
+use super::keys::Keys;
+use super::wire::{Reader, lists, only_vector, vector};
+use super::{Config, Group};
+use crate::Side;
+
+/// A suite that stands for an empty `renegotiation_info` (RFC 5746, 3.3).
+const RENEGOTIATION_SIGNAL: u16 = 0x00ff;
+
+pub struct ExpectClientHello;
+
+impl State for ExpectClientHello {
+    fn handle(self: Box<Self>, message: Message<'_>, turn: &mut Turn<'_>) -> Next {
+        let offer = Hello::decode(message.body(HandshakeType::ClientHello)?, Side::Client)?;
+        let endpoint = turn.handshake.endpoint.clone();
+        let config = &endpoint.config;
+        let group = negotiate(&offer, config)?;
+        turn.handshake.randoms.client = offer.random;
+        turn.handshake.randoms.server = context::random_bytes();
+
+        let ticket = offer.extension(hello::SESSION_TICKET);
+        if let Some(master) = ticket.and_then(|ticket| endpoint.tickets.open(ticket, turn.now)) {
+            turn.handshake.resumed = true;
+            answer(&offer, false, turn);
+            let keys = Keys::expand(master, config.suite.cipher(), &turn.handshake.randoms);
+            turn.finish(&keys);
+            return next(ExpectChangeCipherSpec { keys, keeping: Keeping::Nothing });
+        }
+
+        let ticket_lifetime = ticket.and(config.ticket_lifetime);
+        answer(&offer, ticket_lifetime.is_some(), turn);
+        let key = DhKey::generate(group.curve());
+        let parameters = [&[NAMED_CURVE], &group.code_point().to_be_bytes()[..], &vector::<1>(key.public())].concat();
+        let exchange = if config.suite.signing().is_some() {
+            turn.send_certificates();
+            let signed = turn.sign(&turn.signed_parameters(&parameters))?;
+            [parameters, signed]
+        } else {
+            // No hint at which pre-shared key to use.
+            [vector::<2>(&[]), parameters]
+        };
+        turn.send(HandshakeType::ServerKeyExchange, &exchange.concat());
+        let asked_for = config.suite.signing().filter(|_| config.trust.is_some());
+        if let Some(signing) = asked_for {
+            let (types, algorithms) = (vector::<1>(&[signing.certificate_type]), vector::<2>(&signing.code_point.to_be_bytes()));
+            let any_authority = vector::<2>(&[]);
+            turn.send(HandshakeType::CertificateRequest, &[types, algorithms, any_authority].concat());
+        }
+        turn.send(HandshakeType::ServerHelloDone, &[]);
+        let following = ExpectClientKeyExchange { key, ticket_lifetime };
+        if asked_for.is_some() { next(ExpectCertificate { following }) } else { next(following) }
+    }
+}
+
+fn negotiate(offer: &Hello<'_>, config: &Config) -> Result<Group, Abort> {
+    let refuse = |reason| Abort::protocol(Alert::HandshakeFailure, reason);
+    if !lists(offer.suites, config.suite.code_point()) {
+        return Err(refuse("there is no suite in common"));
+    }
+    if config.suite.signing().is_some_and(|signing| !offer.offers(hello::SIGNATURE_ALGORITHMS, signing.code_point)) {
+        return Err(refuse("there is no signature algorithm in common"));
+    }
+    let mut groups = config.group.preference().into_iter();
+    groups.find(|group| offer.offers(hello::SUPPORTED_GROUPS, group.code_point())).ok_or(refuse("there is no curve in common"))
+}
+
+/// Sends the ServerHello.
+fn answer(offer: &Hello<'_>, promises_ticket: bool, turn: &mut Turn<'_>) {
+    let is_offered = |extension| offer.extension(extension).is_some();
+    let knows_renegotiation = is_offered(hello::RENEGOTIATION_INFO) || lists(offer.suites, RENEGOTIATION_SIGNAL);
+    let extensions = [
+        knows_renegotiation.then_some((hello::RENEGOTIATION_INFO, hello::NOT_RENEGOTIATED)),
+        is_offered(hello::POINT_FORMATS).then_some((hello::POINT_FORMATS, hello::UNCOMPRESSED_ONLY)),
+        promises_ticket.then_some((hello::SESSION_TICKET, &[])),
+        Some((hello::EXTENDED_MASTER_SECRET, &[])),
+    ];
+    let hello = Hello {
+        random: turn.handshake.randoms.server,
+        session_id: if turn.handshake.resumed { offer.session_id } else { &[] },
+        suites: &turn.config().suite.code_point().to_be_bytes(),
+        extensions: extensions.into_iter().flatten().collect::<Vec<_>>(),
+    };
+    turn.send(HandshakeType::ServerHello, &hello.encode(Side::Server));
+}
+
+struct ExpectCertificate {
+    following: ExpectClientKeyExchange,
+}
+
+impl State for ExpectCertificate {
+    fn handle(self: Box<Self>, message: Message<'_>, turn: &mut Turn<'_>) -> Next {
+        turn.check_certificates(message)?;
+        next(self.following)
+    }
+}
+
+struct ExpectClientKeyExchange {
+    key: DhKey,
+    /// Of the ticket that has been promised.
+    ticket_lifetime: Option<Span>,
+}
+
+impl State for ExpectClientKeyExchange {
+    fn handle(self: Box<Self>, message: Message<'_>, turn: &mut Turn<'_>) -> Next {
+        let mut reader = Reader(message.body(HandshakeType::ClientKeyExchange)?);
+        if turn.config().suite.signing().is_none() {
+            let known = turn.config().pre_shared_key.as_ref().ok_or(Abort::NOT_CONFIGURED)?;
+            if reader.vector::<2>()? != known.identity {
+                return Err(Abort::protocol(Alert::UnknownPSKIdentity, "no pre-shared key has that name"));
+            }
+        }
+        let keys = turn.agree(&self.key, only_vector::<1>(reader.0)?)?;
+        let following = ExpectChangeCipherSpec { keys, keeping: self.ticket_lifetime.map_or(Keeping::Nothing, Keeping::Issue) };
+        if turn.handshake.peer_leaf.is_some() { next(ExpectCertificateVerify { following }) } else { next(following) }
+    }
+}
+
+struct ExpectCertificateVerify {
+    following: ExpectChangeCipherSpec,
+}
+
+impl State for ExpectCertificateVerify {
+    fn handle(self: Box<Self>, message: Message<'_>, turn: &mut Turn<'_>) -> Next {
+        let signed = Reader(message.body(HandshakeType::CertificateVerify)?);
+        turn.verify(turn.handshake.transcript.before_last(), signed)?;
+        next(self.following)
+    }
+}

@@ -1,0 +1,52 @@
+//! Resumption without state on the server (RFC 5077).
+
+use alloc::vec::Vec;
+use core::cell::{OnceCell, RefCell};
+
+use lab_base::Time;
+use lab_crypto::aead::{Key, Nonce};
+use lab_crypto::{Cipher, context};
+
+use super::keys::MasterSecret;
+use super::wire::Reader;
+
+#[derive(Clone)]
+pub struct Ticket {
+    pub sealed: Vec<u8>,
+    pub master: MasterSecret,
+    pub expiry: Time,
+}
+
+/// A client's ticket, or a server's key for making them.
+#[derive(Default)]
+pub struct Tickets {
+    held: RefCell<Option<Ticket>>,
+    key: OnceCell<Key>,
+}
+
+impl Tickets {
+    pub fn hold(&self, ticket: Option<Ticket>) {
+        self.held.replace(ticket);
+    }
+
+    pub fn held(&self, now: Time) -> Option<Ticket> {
+        self.held.borrow().clone().filter(|ticket| now < ticket.expiry)
+    }
+
+    pub fn seal(&self, master: &MasterSecret, expiry: Time) -> Vec<u8> {
+        let key = self.key.get_or_init(|| Key::new(Cipher::Aes128Gcm, &context::random_bytes::<16>()));
+        let nonce: Nonce = context::random_bytes();
+        let mut state = [master.as_slice(), &expiry.elapsed().as_nanos().to_be_bytes()].concat();
+        let tag = key.seal(&nonce, &[], &mut state, "ticket");
+        [nonce.as_slice(), &state, &tag].concat()
+    }
+
+    /// The master secret in a ticket that is ours and has not expired.
+    pub fn open(&self, sealed: &[u8], now: Time) -> Option<MasterSecret> {
+        let (nonce, sealed) = sealed.split_first_chunk()?;
+        let mut sealed = sealed.to_vec();
+        let mut state = Reader(self.key.get()?.open(nonce, &[], &mut sealed, "ticket").ok()?);
+        let (master, expiry) = (state.array().ok()?, u64::from_be_bytes(state.array().ok()?));
+        (now.elapsed().as_nanos() < expiry).then_some(master)
+    }
+}
