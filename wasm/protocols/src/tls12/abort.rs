@@ -38,7 +38,9 @@ impl From<Error> for Abort {
             Error::BadSignature => (Alert::DecryptError, &failure::BAD_SIGNATURE, "the signature does not match"),
             Error::BadTag => (Alert::BadRecordMac, &failure::BAD_RECORD, "a record was altered, or the keys differ"),
             Error::BadCertificate => (Alert::BadCertificate, &failure::BAD_CERTIFICATE, "the certificate is not valid"),
-            Error::UntrustedChain => (Alert::UnknownCA, &failure::UNTRUSTED_CHAIN, "nobody trusted vouches for the peer"),
+            Error::UntrustedChain => {
+                (Alert::UnknownCA, &failure::UNTRUSTED_CHAIN, "nobody trusted vouches for the peer")
+            }
             _ => (Alert::InternalError, &failure::PROTOCOL_ERROR, "this build leaves the algorithm out"),
         };
         Self::Send { alert, kind, reason }

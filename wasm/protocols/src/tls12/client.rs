@@ -154,7 +154,11 @@ impl State for ExpectServerHelloDone {
 }
 
 fn await_finish(keys: Keys, ticket_promised: bool) -> Next {
-    if ticket_promised { next(ExpectNewSessionTicket { keys }) } else { next(ExpectChangeCipherSpec { keys, keeping: Keeping::Nothing }) }
+    if ticket_promised {
+        next(ExpectNewSessionTicket { keys })
+    } else {
+        next(ExpectChangeCipherSpec { keys, keeping: Keeping::Nothing })
+    }
 }
 
 struct ExpectNewSessionTicket {

@@ -77,6 +77,8 @@ impl<'a> Hello<'a> {
 
     /// Whether an extension that is a list of code points holds `wanted`.
     pub fn offers(&self, extension: u16, wanted: u16) -> bool {
-        self.extension(extension).and_then(|content| only_vector::<2>(content).ok()).is_some_and(|list| lists(list, wanted))
+        self.extension(extension)
+            .and_then(|content| only_vector::<2>(content).ok())
+            .is_some_and(|list| lists(list, wanted))
     }
 }

@@ -11,15 +11,45 @@ pub const CHANGE_CIPHER_SPEC: Term =
 
 pub fn message(kind: HandshakeType) -> (Term, Purpose) {
     let (id, label, purpose, help) = match kind {
-        HandshakeType::ClientHello => ("client-hello", "ClientHello", KeyExchange, "The device's suite, curves and any ticket."),
-        HandshakeType::ServerHello => ("server-hello", "ServerHello", KeyExchange, "The server's choices, and whether it resumes."),
-        HandshakeType::Certificate => ("certificate", "Certificate", Certificate, "The sender's certificate and its intermediates, in the clear."),
-        HandshakeType::ServerKeyExchange => ("server-key-exchange", "ServerKeyExchange", KeyExchange, "The server's key share, signed unless there is a pre-shared key."),
-        HandshakeType::CertificateRequest => ("certificate-request", "CertificateRequest", Certificate, "The server asks for the device's chain."),
-        HandshakeType::ServerHelloDone => ("server-hello-done", "ServerHelloDone", Confirmation, "Ends the server's first flight."),
-        HandshakeType::ClientKeyExchange => ("client-key-exchange", "ClientKeyExchange", KeyExchange, "The device's key share, and the name of any pre-shared key."),
-        HandshakeType::CertificateVerify => ("certificate-verify", "CertificateVerify", Signature, "A signature of the handshake so far, with the certificate's key."),
-        HandshakeType::NewSessionTicket => ("new-session-ticket", "NewSessionTicket", Ticket, "The master secret, sealed by the server for a later connection."),
+        HandshakeType::ClientHello => {
+            ("client-hello", "ClientHello", KeyExchange, "The device's suite, curves and any ticket.")
+        }
+        HandshakeType::ServerHello => {
+            ("server-hello", "ServerHello", KeyExchange, "The server's choices, and whether it resumes.")
+        }
+        HandshakeType::Certificate => {
+            ("certificate", "Certificate", Certificate, "The sender's certificate and its intermediates, in the clear.")
+        }
+        HandshakeType::ServerKeyExchange => (
+            "server-key-exchange",
+            "ServerKeyExchange",
+            KeyExchange,
+            "The server's key share, signed unless there is a pre-shared key.",
+        ),
+        HandshakeType::CertificateRequest => {
+            ("certificate-request", "CertificateRequest", Certificate, "The server asks for the device's chain.")
+        }
+        HandshakeType::ServerHelloDone => {
+            ("server-hello-done", "ServerHelloDone", Confirmation, "Ends the server's first flight.")
+        }
+        HandshakeType::ClientKeyExchange => (
+            "client-key-exchange",
+            "ClientKeyExchange",
+            KeyExchange,
+            "The device's key share, and the name of any pre-shared key.",
+        ),
+        HandshakeType::CertificateVerify => (
+            "certificate-verify",
+            "CertificateVerify",
+            Signature,
+            "A signature of the handshake so far, with the certificate's key.",
+        ),
+        HandshakeType::NewSessionTicket => (
+            "new-session-ticket",
+            "NewSessionTicket",
+            Ticket,
+            "The master secret, sealed by the server for a later connection.",
+        ),
         _ => ("finished", "Finished", Confirmation, "A MAC of the whole handshake, under the new keys."),
     };
     (Term::new(id, label, help), purpose)

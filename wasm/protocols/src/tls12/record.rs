@@ -104,7 +104,11 @@ impl Records {
             for mark in &content.marks {
                 let (from, to) = (mark.start.max(offset), (mark.start + mark.length).min(offset + fragment.len()));
                 if from < to {
-                    let label = if from > mark.start { format!("{} (continued)", mark.label).into() } else { mark.label.clone() };
+                    let label = if from > mark.start {
+                        format!("{} (continued)", mark.label).into()
+                    } else {
+                        mark.label.clone()
+                    };
                     marks.push(Mark { label, start: body + from - offset, length: to - from, encrypted, ..*mark });
                 }
             }

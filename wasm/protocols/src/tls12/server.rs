@@ -55,7 +55,8 @@ impl State for ExpectClientHello {
         turn.send(HandshakeType::ServerKeyExchange, &exchange.concat());
         let asked_for = config.suite.signing().filter(|_| config.trust.is_some());
         if let Some(signing) = asked_for {
-            let (types, algorithms) = (vector::<1>(&[signing.certificate_type]), vector::<2>(&signing.code_point.to_be_bytes()));
+            let (types, algorithms) =
+                (vector::<1>(&[signing.certificate_type]), vector::<2>(&signing.code_point.to_be_bytes()));
             let any_authority = vector::<2>(&[]);
             turn.send(HandshakeType::CertificateRequest, &[types, algorithms, any_authority].concat());
         }
@@ -74,7 +75,9 @@ fn negotiate(offer: &Hello<'_>, config: &Config) -> Result<Group, Abort> {
         return Err(refuse("there is no signature algorithm in common"));
     }
     let mut groups = config.group.preference().into_iter();
-    groups.find(|group| offer.offers(hello::SUPPORTED_GROUPS, group.code_point())).ok_or(refuse("there is no curve in common"))
+    groups
+        .find(|group| offer.offers(hello::SUPPORTED_GROUPS, group.code_point()))
+        .ok_or(refuse("there is no curve in common"))
 }
 
 /// Sends the ServerHello.
@@ -123,7 +126,8 @@ impl State for ExpectClientKeyExchange {
             }
         }
         let keys = turn.agree(&self.key, only_vector::<1>(reader.0)?)?;
-        let following = ExpectChangeCipherSpec { keys, keeping: self.ticket_lifetime.map_or(Keeping::Nothing, Keeping::Issue) };
+        let following =
+            ExpectChangeCipherSpec { keys, keeping: self.ticket_lifetime.map_or(Keeping::Nothing, Keeping::Issue) };
         if turn.handshake.peer_leaf.is_some() { next(ExpectCertificateVerify { following }) } else { next(following) }
     }
 }

@@ -48,7 +48,11 @@ pub struct Tls12Session {
 impl Tls12Session {
     pub(super) fn new(side: Side, endpoint: Endpoint) -> Self {
         Self {
-            phase: if side == Side::Client { Phase::Unstarted } else { Phase::Handshaking(Box::new(ExpectClientHello)) },
+            phase: if side == Side::Client {
+                Phase::Unstarted
+            } else {
+                Phase::Handshaking(Box::new(ExpectClientHello))
+            },
             handshake: Handshake {
                 side,
                 endpoint,
@@ -147,14 +151,20 @@ impl Tls12Session {
         }
     }
 
-    fn step(&mut self, now: Time, output: &mut SessionOutput, step: impl FnOnce(&mut Turn<'_>) -> Next) -> Result<(), Abort> {
+    fn step(
+        &mut self,
+        now: Time,
+        output: &mut SessionOutput,
+        step: impl FnOnce(&mut Turn<'_>) -> Next,
+    ) -> Result<(), Abort> {
         let mut turn = Turn { now, handshake: &mut self.handshake, records: &mut self.records, output };
         self.phase = step(&mut turn)?.map_or(Phase::Secured, Phase::Handshaking);
         Ok(())
     }
 
     fn alert(&mut self, level: u8, alert: Alert, output: &mut SessionOutput) {
-        let mut content = Outgoing::message([level, alert.into()].into(), &names::ALERT, Purpose::Control, output.tracing);
+        let mut content =
+            Outgoing::message([level, alert.into()].into(), &names::ALERT, Purpose::Control, output.tracing);
         content.marks.iter_mut().for_each(|mark| mark.label = format!("Alert: {}", alert_name(alert)).into());
         self.records.write(ContentType::Alert, &content, output);
     }

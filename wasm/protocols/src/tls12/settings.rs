@@ -43,8 +43,12 @@ impl Suite {
     pub(super) const fn signing(self) -> Option<Signing> {
         match self {
             Self::EcdhePsk => None,
-            Self::EcdheEcdsa => Some(Signing { scheme: SignatureScheme::EcdsaP256, code_point: 0x0403, certificate_type: 64 }),
-            Self::EcdheRsa => Some(Signing { scheme: SignatureScheme::Rsa2048, code_point: 0x0401, certificate_type: 1 }),
+            Self::EcdheEcdsa => {
+                Some(Signing { scheme: SignatureScheme::EcdsaP256, code_point: 0x0403, certificate_type: 64 })
+            }
+            Self::EcdheRsa => {
+                Some(Signing { scheme: SignatureScheme::Rsa2048, code_point: 0x0401, certificate_type: 1 })
+            }
         }
     }
 }

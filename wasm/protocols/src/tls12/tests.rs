@@ -47,13 +47,16 @@ impl Conversation {
     fn deliver(&mut self, side: usize, wire: &[u8]) {
         let mut output = SessionOutput { tracing: true, ..Default::default() };
         let mut pieces = wire.chunks(self.piece).chain([&[][..]]);
-        self.failures.extend(pieces.try_for_each(|piece| self.sessions[side].receive(self.now, piece, &mut output)).err());
+        self.failures
+            .extend(pieces.try_for_each(|piece| self.sessions[side].receive(self.now, piece, &mut output)).err());
         self.flights.push(output);
     }
 
     /// Goes on until a side has nothing to say. `alter` gets the number and bytes of each flight.
     fn run_altering(mut self, mut side: usize, alter: impl Fn(usize, &mut Vec<u8>)) -> Self {
-        while let Some(mut wire) = self.flights.last().map(|flight| flight.wire.bytes.clone()).filter(|wire| !wire.is_empty()) {
+        while let Some(mut wire) =
+            self.flights.last().map(|flight| flight.wire.bytes.clone()).filter(|wire| !wire.is_empty())
+        {
             alter(self.flights.len() - 1, &mut wire);
             self.deliver(side, &wire);
             side = 1 - side;
@@ -110,7 +113,8 @@ fn mutual_authentication_adds_the_clients_chain_and_signature() {
 #[test]
 fn a_ticket_abbreviates_the_handshake_until_it_expires() {
     for &suite in Suite::ALL {
-        let settings = Tls12Settings { resumption: Resumption::Ticket, ticket_lifetime: Span::seconds(60), ..of(suite) };
+        let settings =
+            Tls12Settings { resumption: Resumption::Ticket, ticket_lifetime: Span::seconds(60), ..of(suite) };
         in_context(Mode::Sized, || {
             let endpoints = endpoints(&settings);
             let [first, second, late] = [0, 59, 60]
@@ -118,7 +122,10 @@ fn a_ticket_abbreviates_the_handshake_until_it_expires() {
             let last_flight = &first.flights[3];
             assert_eq!(last_flight.wire.bytes.len() - last_flight.handshake_bytes, last_flight.wire.marks[0].length);
             assert_eq!(first.outline()[3], "NewSessionTicket ChangeCipherSpec Finished");
-            assert_eq!(second.outline(), ["ClientHello", "ServerHello ChangeCipherSpec Finished", "ChangeCipherSpec Finished Request"]);
+            assert_eq!(
+                second.outline(),
+                ["ClientHello", "ServerHello ChangeCipherSpec Finished", "ChangeCipherSpec Finished Request"]
+            );
             assert_eq!(second.received(), REQUEST_BYTES);
             assert_eq!(late.outline(), first.outline());
         });
@@ -181,8 +188,11 @@ fn the_caller_can_judge_the_certificate() {
 }
 
 fn any_settings() -> impl Strategy<Value = Tls12Settings> {
-    (prop::sample::select(Suite::ALL), any::<bool>())
-        .prop_map(|(suite, mutual)| Tls12Settings { mutual, resumption: Resumption::Ticket, ..of(suite) })
+    (prop::sample::select(Suite::ALL), any::<bool>()).prop_map(|(suite, mutual)| Tls12Settings {
+        mutual,
+        resumption: Resumption::Ticket,
+        ..of(suite)
+    })
 }
 
 proptest! {
