@@ -42,13 +42,9 @@ const PROFILES: &[Profile] = &[
     Profile {
         term: Term::new("nrf9160", "nRF9160", "Nordic's NB-IoT and LTE-M modem."),
         voltage: figure(Voltage(3.7), Published, "Nordic's LTE power guidelines"),
-        sending: milliamperes(
-            95.0,
-            Scaled,
-            "nRF9160 specification: 45 mA at 10 dBm over a third sending and a third listening",
-        ),
-        listening: milliamperes(40.0, Assumed, "The nRF9160 specification's mean over an NB-IoT transfer at 0 dBm"),
-        idle: milliamperes(1.56, Assumed, "As the BG96 in DRX"),
+        sending: milliamperes(300.0, Published, "Nordic's white paper nWP-034: the peak at full power"),
+        listening: milliamperes(40.0, Published, "nRF9160 specification: the mean of an NB-IoT transfer at 0 dBm"),
+        idle: milliamperes(0.037, Published, "nRF9160 specification: NB-IoT, eDRX of 81.92 s"),
         asleep: milliamperes(0.0027, Published, "nRF9160 specification: PSM floor"),
     },
     Profile {
