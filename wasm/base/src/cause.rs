@@ -110,14 +110,31 @@ impl Cause {
     /// Names the stretch since `ready`, when the data could have left. What other stalls have named since then,
     /// such as a delayed acknowledgement within a window's round trip, keeps its own name.
     pub fn name_stall(&mut self, stall: Stall, ready: &Cause) {
-        let total = |cause: &Cause| cause.stalls.iter().copied().sum::<Span>();
-        let unnamed = (self.at - ready.at) - (total(self) - total(ready));
-        let age: Span = self.parts.iter().copied().sum();
-        let added = unnamed.min(age - total(self));
+        let added = ((self.at - ready.at) - (self.named() - ready.named())).min(self.unnamed());
         if !added.is_zero() {
             self.stalls[stall as usize] += added;
             self.stall_counts[stall as usize] = self.stall_counts[stall as usize].saturating_add(1);
         }
+    }
+
+    /// Continues the path of a packet of the same connection that went on the link just before: that one's end is the
+    /// last condition. A window that let this packet go before the link was free has cost nothing and loses its name.
+    pub fn queue_behind(&mut self, ahead: &Cause) {
+        let own = core::mem::replace(self, *ahead);
+        for stall in Stall::ALL.iter().filter(|stall| !matches!(stall, Stall::CongestionWindow | Stall::ReceiveWindow))
+        {
+            let index = *stall as usize;
+            self.stalls[index] += (own.stalls[index] - self.stalls[index]).min(self.unnamed());
+            self.stall_counts[index] = self.stall_counts[index].max(own.stall_counts[index]);
+        }
+    }
+
+    fn named(&self) -> Span {
+        self.stalls.iter().copied().sum()
+    }
+
+    fn unnamed(&self) -> Span {
+        self.parts.iter().copied().sum::<Span>() - self.named()
     }
 
     /// The path after a timer that was set at its end and ran out at `until`.

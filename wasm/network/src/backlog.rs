@@ -14,7 +14,7 @@ pub fn account_for_frame<'a>(packets: impl Iterator<Item = &'a mut Packet>, star
         // Behind one of its own connection, a packet is enabled by that one, whatever held it up before.
         let first = first.get_or_insert(packet.cause);
         if first.connection().is_some() && first.connection() == packet.cause.connection() {
-            packet.cause = *first;
+            packet.cause.queue_behind(first);
         }
     }
 }

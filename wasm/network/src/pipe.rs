@@ -81,12 +81,11 @@ impl Pipe {
             return None;
         }
 
-        // A packet right behind one of its own connection was enabled by that one's end, whatever held it up before.
         if let Some(last) = &lane.last_sent
             && last.at() > packet.cause.at()
             && last.connection().is_some_and(|connection| packet.cause.connection() == Some(connection))
         {
-            packet.cause = **last;
+            packet.cause.queue_behind(last);
         }
         // Behind its own station's packets the path is their transmission; behind others' it is a wait.
         if shared {

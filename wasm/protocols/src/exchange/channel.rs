@@ -17,11 +17,13 @@ pub struct Channel<S> {
     first_flight: Option<Cause>,
     secured: bool,
     closed: bool,
+    /// What is held back while the channel is corked.
+    corked: Option<Outgoing>,
 }
 
 impl<S: Session> Channel<S> {
     pub fn new(socket: Socket, session: S) -> Self {
-        Self { socket, session, reports: true, first_flight: None, secured: false, closed: false }
+        Self { socket, session, reports: true, first_flight: None, secured: false, closed: false, corked: None }
     }
 
     /// A channel that makes no reports.
@@ -45,6 +47,18 @@ impl<S: Session> Channel<S> {
 
     pub fn send(&mut self, data: Outgoing, io: &mut dyn Io) -> Result<(), Failure> {
         self.drive(io, |session, now, output| session.send(now, data, output)).map(drop)
+    }
+
+    /// Holds all output back until [`uncork`](Self::uncork), as a server does that flushes once for each read.
+    /// Two short writes in a row would meet Nagle's algorithm.
+    pub fn cork(&mut self) {
+        self.corked.get_or_insert_default();
+    }
+
+    pub fn uncork(&mut self, io: &mut dyn Io) {
+        if let Some(wire) = self.corked.take() {
+            self.write(wire, io);
+        }
     }
 
     pub fn close(&mut self, io: &mut dyn Io) {
@@ -81,13 +95,16 @@ impl<S: Session> Channel<S> {
         result.map(|()| output.plaintext).inspect_err(|_| self.shut(io))
     }
 
-    fn write(&self, wire: Outgoing, io: &mut dyn Io) {
-        if !self.closed && !wire.bytes.is_empty() {
+    fn write(&mut self, wire: Outgoing, io: &mut dyn Io) {
+        if let Some(held) = &mut self.corked {
+            held.append(wire);
+        } else if !self.closed && !wire.bytes.is_empty() {
             io.send(self.socket, wire);
         }
     }
 
     fn shut(&mut self, io: &mut dyn Io) {
+        self.uncork(io);
         self.closed = true;
         io.close(self.socket);
     }

@@ -29,6 +29,7 @@ impl<S: Session, F: FnMut() -> S> Server<S, F> {
 
 impl<S: Session> Exchange<S> {
     fn receive(&mut self, bytes: &[u8], traffic: &Traffic, io: &mut dyn Io) -> Result<(), Failure> {
+        self.channel.cork();
         self.partial += self.channel.receive(bytes, io)?.len();
         let secured = self.channel.session.is_secured();
         // A request may come as early data; without one the responses wait for the handshake.
@@ -42,6 +43,7 @@ impl<S: Session> Exchange<S> {
                 self.channel.send(filler(traffic.response, &RESPONSE, io.tracing()), io)?;
             }
         }
+        self.channel.uncork(io);
         // With responses, the exchange ends at the device.
         let done = if traffic.response.0 > 0 { self.answered > 0 } else { self.answered == traffic.messages };
         if done && !core::mem::replace(&mut self.done, true) {

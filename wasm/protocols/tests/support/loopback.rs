@@ -108,7 +108,11 @@ impl Loopback {
         }
         if let Some((stream, from)) = self.host.listener.as_ref().and_then(|listener| listener.accept().ok()) {
             let socket = self.host.adopt(stream);
-            self.call(Input::Accepted { socket, from: HostId::device(0).port(from.port()), port: self.host.nominal_port });
+            self.call(Input::Accepted {
+                socket,
+                from: HostId::device(0).port(from.port()),
+                port: self.host.nominal_port,
+            });
         }
         for socket in self.host.streams.keys().copied().collect::<Vec<_>>() {
             match self.host.streams[&socket].try_clone().and_then(|mut stream| stream.read(&mut buffer)) {
@@ -206,7 +210,8 @@ impl Io for Host {
         if self.server_port.is_some() {
             self.nominal_port = to.port;
         }
-        let socket = self.datagram_sockets.entry(own).or_insert_with(|| UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap());
+        let socket =
+            self.datagram_sockets.entry(own).or_insert_with(|| UdpSocket::bind((Ipv4Addr::LOCALHOST, 0)).unwrap());
         socket.set_nonblocking(true).unwrap();
         socket.send_to(&data.bytes, (Ipv4Addr::LOCALHOST, real)).unwrap();
     }

@@ -13,7 +13,8 @@ pub fn peer(variable: &str, name: &str, probe: &[&str]) -> Option<Command> {
     if status.is_ok_and(|status| status.success()) {
         return Some(Command::new(program));
     }
-    let message = format!("`{program} {}` does not work; set {variable} to a program with which it does", probe.join(" "));
+    let message =
+        format!("`{program} {}` does not work; set {variable} to a program with which it does", probe.join(" "));
     assert!(env::var_os("CI").is_none(), "{message}");
     // Written past the test harness, which would hide it for a test that passes.
     let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {message}\n").as_bytes());
