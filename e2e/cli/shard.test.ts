@@ -1,0 +1,49 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { BIN, cli, execute, requireProgram, scratch, succeeded } from './support.ts';
+
+const SWEEP = `name: "Two lines,\\r\\n\\"quoted\\""
+protocol: flights
+repeat: 5
+link: { profile: custom, loss: 10% }
+sweep: { devices: [1, 3] }
+`;
+
+test('shards from GNU parallel merge into the unsharded file', (context) => {
+  requireProgram(context, 'parallel');
+  const folder = scratch({ 'a.yaml': SWEEP });
+  const job = [process.execPath, BIN, 'run', 'a.yaml', '--workers', '1', '--shard', '{}/3', '--out', 'part-{}.csv'];
+  succeeded(execute(folder, 'parallel', ['--quote', ...job, ':::', '1', '2', '3']));
+  expect(succeeded(cli(folder, 'merge', 'part-3.csv', 'part-1.csv', 'part-2.csv'))).toBe(
+    succeeded(cli(folder, 'run', 'a.yaml')),
+  );
+});
+
+test('summaries in another dialect merge too, even with a shard that has nothing to do', () => {
+  const folder = scratch({ 'a.yaml': SWEEP });
+  const run = (...more: string[]) =>
+    succeeded(cli(folder, 'run', 'a.yaml', '--summary', '--csv-dialect', 'excel-eu', ...more));
+  for (const index of [1, 2, 3]) run('--shard', `${index}/3`, '--out', `${index}.csv`);
+  expect(succeeded(cli(folder, 'merge', '1.csv', '2.csv', '3.csv'))).toBe(run());
+});
+
+test('merge refuses shards that are missing, repeated, foreign or cut short', () => {
+  const folder = scratch({ 'a.yaml': SWEEP });
+  const shard = (share: string, out: string, ...more: string[]) =>
+    succeeded(cli(folder, 'run', 'a.yaml', '--shard', share, '--out', out, ...more));
+  shard('1/2', '1.csv');
+  shard('2/2', '2.csv');
+  shard('2/2', 'foreign.csv', '--set', 'link.loss=1%');
+  const whole = readFileSync(join(folder, '2.csv'), 'utf8');
+  writeFileSync(join(folder, 'cut.csv'), whole.slice(0, whole.lastIndexOf('3,"Two')));
+  for (const [files, message] of [
+    [['1.csv'], 'these are missing: 2'],
+    [['1.csv', '2.csv', '2.csv'], 'are both shard 2'],
+    [['1.csv', 'foreign.csv'], 'different scenarios'],
+    [['1.csv', 'cut.csv'], 'cut.csv is cut short'],
+    [['a.yaml'], 'was not written by "run --shard"'],
+  ] as const) {
+    expect(cli(folder, 'merge', ...files)).toEqual({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
+  }
+});
