@@ -12,10 +12,12 @@ const ENTRIES = {
 /** Bundles the command line, the library and their worker, so that they start fast and need no other package. */
 export async function bundleNode(folder = DIST, engine = GENERATED_ENGINE) {
   const { build } = await import('rolldown');
+  /** @type {import('rolldown').BuildOptions['onLog']} */
+  const onLog = (level, log, handle) => handle(log.code === 'UNRESOLVED_IMPORT' ? 'error' : level, log);
   await build(
     Object.entries(ENTRIES).map(([name, input]) => ({
       cwd: ROOT,
-      onLog: (level, log, handle) => handle(log.code === 'UNRESOLVED_IMPORT' ? 'error' : level, log),
+      onLog,
       input,
       platform: /** @type {const} */ ('node'),
       // yaml's build for Node is CommonJS, which cannot be pruned.

@@ -1,9 +1,8 @@
-import type { Remote } from 'comlink';
 import type { Output, Runner, Task } from './job.ts';
 
 /** A worker, as a platform starts it. */
 export interface Thread {
-  runner: Pick<Remote<Runner>, keyof Runner>;
+  runner: { [Name in keyof Runner]: (...args: Parameters<Runner[Name]>) => Promise<ReturnType<Runner[Name]>> };
   terminate(): void;
 }
 
