@@ -1,3 +1,147 @@
-//! The mqtt protocol.
+//! MQTT 3.1.1: devices publish through a broker to subscribers, in the clear or over TLS.
 
-pub const KINDS: &[crate::ProtocolKind] = &[];
+mod broker;
+mod client;
+mod packet;
+mod publisher;
+mod qos;
+mod security;
+mod settings;
+mod stream;
+mod subscriber;
+mod tracking;
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::rc::Rc;
+use alloc::string::String;
+
+use lab_base::settings::{Problem, Settings};
+use lab_base::{Column, Fold, Span, Term};
+pub use security::Keys;
+pub use settings::{Fault, MqttSettings, Security};
+
+use crate::exchange::CLOSED_EARLY;
+use crate::tls13::failure;
+use crate::{Cast, Extra, Protocol, ProtocolKind, Stage, Traffic};
+use broker::Broker;
+use client::Client;
+use publisher::Publisher;
+use subscriber::Subscriber;
+use tracking::Tracker;
+
+const REFUSED: Term =
+    Term::new("connection-refused", "Connection refused", "The broker refused the CONNECT, as for a wrong password.");
+const MESSAGE_LOST: Term = Term::new("message-lost", "Message lost", "A publication will never reach a subscriber.");
+const KEEP_ALIVE_TIMEOUT: Term = Term::new(
+    "keep-alive-timeout",
+    "Keep-alive time-out",
+    "The broker did not answer a PINGREQ within the keep-alive time.",
+);
+
+const CONNECT_TIME: Column = Column::new(
+    "connect_s",
+    "Time to CONNACK",
+    "s",
+    "From the start until the broker had accepted the device for the first time.",
+);
+const EXECUTION_TIME: Column = Column::new(
+    "execution_s",
+    "Execution time",
+    "s",
+    "From the start until the publisher had finished: until its last write at QoS 0, else until the last acknowledgement or reply.",
+);
+const DELIVERY_TIME: Column = Column::new(
+    "delivery_s",
+    "Delivery time",
+    "s",
+    "The mean time from publishing a message until a subscriber has it; without subscribers, until the broker has it.",
+)
+.folded(Fold::Mean);
+const LONGEST_DELIVERY: Column = Column::new(
+    "delivery_max_s",
+    "Longest delivery",
+    "s",
+    "The longest time from publishing a message until its delivery.",
+)
+.folded(Fold::Max);
+const RECONNECTS: Column = Column::new(
+    "reconnects",
+    "Reconnections",
+    "",
+    "How often the device had to connect again because its connection had broken.",
+);
+
+pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
+    term: Term::new("mqtt", "MQTT", "Devices publish to a broker, with a password in the clear or over TLS."),
+    prefers: &[],
+    columns: &[CONNECT_TIME, EXECUTION_TIME, DELIVERY_TIME, LONGEST_DELIVERY, RECONNECTS],
+    failures: &[
+        &REFUSED,
+        &MESSAGE_LOST,
+        &KEEP_ALIVE_TIMEOUT,
+        &failure::UNTRUSTED_CHAIN,
+        &failure::BAD_CERTIFICATE,
+        &failure::BAD_SIGNATURE,
+        &failure::BAD_RECORD,
+        &failure::MESSAGE_TOO_LARGE,
+        &failure::PROTOCOL_ERROR,
+        &failure::PEER_ALERT,
+        &CLOSED_EARLY,
+    ],
+    fields: || MqttSettings::default().fields(),
+    read: |values| Ok(Box::new(MqttSettings::default().read(values)?)),
+}];
+
+/// What all hosts of a run know.
+struct Deployment {
+    settings: MqttSettings,
+    traffic: Traffic,
+    keys: Keys,
+    tracker: Tracker,
+}
+
+impl Deployment {
+    /// Where the broker answers a device, if the traffic has responses.
+    fn reply_topic(&self, client_id: &str) -> Option<String> {
+        (self.traffic.response.0 > 0).then(|| format!("{}/{client_id}", self.settings.topic))
+    }
+}
+
+impl Protocol for MqttSettings {
+    fn check(&self, stage: &Stage) -> Result<(), Problem> {
+        self.check_consistency()?;
+        self.check_volume(&stage.traffic)
+    }
+
+    fn cast(&self, stage: &Stage) -> Cast {
+        self.cast_with(stage, Keys::issue(self, stage.seeds.seed))
+    }
+}
+
+impl MqttSettings {
+    /// The broker, the publishers and the subscribers, with keys that may come from elsewhere.
+    pub fn cast_with(&self, stage: &Stage, keys: Keys) -> Cast {
+        let deployment =
+            Rc::new(Deployment { settings: self.clone(), traffic: stage.traffic, keys, tracker: Tracker::default() });
+        let publisher = |index| {
+            let id = format!("device-{index}");
+            let reply_topic = deployment.reply_topic(&id);
+            Publisher::new(Client::new(&deployment, id, reply_topic, self.keep_alive), deployment.clone())
+        };
+        let subscriber = |index| {
+            // Beside the broker nothing can break a connection.
+            let keep_alive = if self.subscribers_on_link { self.keep_alive } else { Span::ZERO };
+            let client = Client::new(&deployment, format!("subscriber-{index}"), Some(self.topic.clone()), keep_alive);
+            let name =
+                if self.subscribers == 1 { "Subscriber".into() } else { format!("Subscriber {}", index + 1).into() };
+            Extra { name, is_peer: self.subscribers_on_link, program: Box::new(Subscriber::new(client)) }
+        };
+        Cast {
+            server_name: "Broker",
+            extras: (0..self.subscribers).map(subscriber).collect(),
+            warm_up: if self.subscribers > 0 { self.head_start } else { Span::ZERO },
+            ..Cast::star(stage, Broker::new(deployment.clone()), publisher)
+        }
+    }
+}

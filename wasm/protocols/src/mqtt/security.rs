@@ -1,0 +1,150 @@
+//! What lies between MQTT and TCP.
+
+use alloc::boxed::Box;
+use alloc::format;
+use alloc::string::String;
+
+use lab_base::{Seeds, Time};
+
+use super::packet::Login;
+use super::{Fault, MqttSettings, Security};
+use crate::tls12::{self, Endpoint, Suite, Tls12Settings};
+use crate::tls13::{self, ClientSession, Credentials, Resumption, ServerSession, Tls13Settings};
+use crate::{Failure, Outgoing, Session, SessionOutput, Side};
+
+/// Makes the session of each of a host's connections, and keeps its tickets between them.
+pub type Opener = Box<dyn Fn() -> Box<dyn Session>>;
+
+/// The credentials of the broker and its clients.
+pub enum Keys {
+    Password { client: String, broker: String },
+    Tls12(Box<tls12::Setup>),
+    Tls13(tls13::Setup),
+}
+
+impl Keys {
+    /// Those that follow from the scenario's seed, in the current context's mode.
+    pub fn issue(settings: &MqttSettings, seed: u64) -> Self {
+        let MqttSettings { key_exchange, signature, group, chain_length, mutual, resumption, .. } = *settings;
+        let (fault, tls13_fault) = match settings.fault {
+            Fault::None | Fault::WrongPassword => (tls12::Fault::None, tls13::Fault::None),
+            Fault::WrongPsk => (tls12::Fault::WrongPsk, tls13::Fault::None),
+            Fault::UntrustedChain => (tls12::Fault::UntrustedChain, tls13::Fault::UntrustedChain),
+            Fault::WrongKey => (tls12::Fault::WrongKey, tls13::Fault::WrongKey),
+        };
+        let tls12 = |suite| {
+            let resumption =
+                if resumption == Resumption::None { tls12::Resumption::None } else { tls12::Resumption::Ticket };
+            let tls = Tls12Settings { suite, group, chain_length, mutual, resumption, fault, ..Default::default() };
+            Self::Tls12(Box::new(tls12::Setup::issue(&tls, seed)))
+        };
+        match settings.security {
+            Security::None => {
+                let password =
+                    |index| format!("{:012x}", Seeds { seed, repeat: 0 }.stream("password", index).below(1 << 48));
+                Self::Password {
+                    client: password(u32::from(settings.fault == Fault::WrongPassword)),
+                    broker: password(0),
+                }
+            }
+            Security::EcdhePsk => tls12(Suite::EcdhePsk),
+            Security::EcdheEcdsa => tls12(Suite::EcdheEcdsa),
+            Security::Tls13 => {
+                let tls = Tls13Settings {
+                    key_exchange,
+                    signature,
+                    chain_length,
+                    mutual,
+                    resumption,
+                    fault: tls13_fault,
+                    ..Default::default()
+                };
+                Self::Tls13(tls13::Setup::new(&tls, Credentials::issue(&tls, seed)))
+            }
+        }
+    }
+
+    pub(super) fn port(&self) -> u16 {
+        if matches!(self, Self::Password { .. }) { 1883 } else { 8883 }
+    }
+
+    /// What a client gives in its CONNECT, or the broker demands.
+    pub(super) fn login(&self, side: Side) -> Option<Login> {
+        let Self::Password { client, broker } = self else { return None };
+        let password = if side == Side::Client { client } else { broker };
+        Some(Login { user: "device".into(), password: password.as_bytes().into() })
+    }
+
+    pub(super) fn opener(&self, side: Side) -> Opener {
+        match (self, side) {
+            (Self::Password { .. }, _) => Box::new(|| Box::new(Clear)),
+            (Self::Tls12(setup), Side::Client) => {
+                let endpoint = Endpoint::new(setup.client.clone());
+                Box::new(move || Box::new(endpoint.client()))
+            }
+            (Self::Tls12(setup), Side::Server) => {
+                let endpoint = Endpoint::new(setup.server.clone());
+                Box::new(move || Box::new(endpoint.server()))
+            }
+            (Self::Tls13(setup), Side::Client) => {
+                let device = setup.device();
+                Box::new(move || Box::new(ClientSession::new(device.clone())))
+            }
+            (Self::Tls13(setup), Side::Server) => {
+                let config = setup.server();
+                Box::new(move || Box::new(ServerSession::new(config.clone())))
+            }
+        }
+    }
+}
+
+/// No protection, and so no handshake to wait for.
+struct Clear;
+
+impl Session for Clear {
+    fn start(&mut self, _: Time, _: &mut SessionOutput) -> Result<(), Failure> {
+        Ok(())
+    }
+
+    fn receive(&mut self, _: Time, bytes: &[u8], output: &mut SessionOutput) -> Result<(), Failure> {
+        output.plaintext.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    fn send(&mut self, _: Time, data: Outgoing, output: &mut SessionOutput) -> Result<(), Failure> {
+        output.wire.append(data);
+        Ok(())
+    }
+
+    fn close(&mut self, _: Time, _: &mut SessionOutput) {}
+
+    fn is_secured(&self) -> bool {
+        true
+    }
+}
+
+impl Session for Box<dyn Session> {
+    fn start(&mut self, now: Time, output: &mut SessionOutput) -> Result<(), Failure> {
+        (**self).start(now, output)
+    }
+
+    fn receive(&mut self, now: Time, bytes: &[u8], output: &mut SessionOutput) -> Result<(), Failure> {
+        (**self).receive(now, bytes, output)
+    }
+
+    fn send(&mut self, now: Time, data: Outgoing, output: &mut SessionOutput) -> Result<(), Failure> {
+        (**self).send(now, data, output)
+    }
+
+    fn close(&mut self, now: Time, output: &mut SessionOutput) {
+        (**self).close(now, output);
+    }
+
+    fn is_secured(&self) -> bool {
+        (**self).is_secured()
+    }
+
+    fn is_settled(&self) -> bool {
+        (**self).is_settled()
+    }
+}

@@ -1,0 +1,106 @@
+//! What can be set about MQTT.
+
+use alloc::string::String;
+
+use lab_base::settings::{Problem, field};
+use lab_base::{Span, settings, terms};
+use lab_crypto::{KeyExchange, SignatureScheme};
+
+use crate::Traffic;
+use crate::tls12::Group;
+use crate::tls13::Resumption;
+
+terms! {
+    pub enum Security {
+        None = ("none", "Password in the clear", "No TLS: anyone on the path reads the password and the messages.", "plain", "password"),
+        EcdhePsk = ("ecdhe-psk", "TLS 1.2, ECDHE-PSK", "A pre-shared key in place of certificates, with ChaCha20-Poly1305.", "psk"),
+        EcdheEcdsa = ("ecdhe-ecdsa", "TLS 1.2, ECDHE-ECDSA", "ECDSA P-256 certificates, with ChaCha20-Poly1305.", "ecdsa"),
+        Tls13 = ("tls13", "TLS 1.3", "Certificates, with any key exchange and signature."),
+    }
+}
+
+terms! {
+    pub enum Fault {
+        None = ("none", "None", "Everyone is who they say they are."),
+        WrongPassword = ("wrong-password", "Wrong password", "The clients give another password than the broker has."),
+        WrongPsk = ("wrong-psk", "Wrong pre-shared key", "The clients hold another key than the broker."),
+        UntrustedChain = ("untrusted-chain", "Untrusted chain", "The broker's certificates come from a root that the clients do not know."),
+        WrongKey = ("wrong-key", "Wrong private key", "The broker has the right certificates but signs with another key."),
+    }
+}
+
+const TLS: &[&str] = &["ecdhe-psk", "ecdhe-ecdsa", "tls13"];
+const TLS12: &[&str] = &["ecdhe-psk", "ecdhe-ecdsa"];
+const TLS13: &[&str] = &["tls13"];
+const CERTIFIED: &[&str] = &["ecdhe-ecdsa", "tls13"];
+
+/// Leaves room for a client's name in the topic of its replies.
+const TOPIC_LIMIT: usize = 65_000;
+/// At QoS 0 nothing holds a publisher back, so all its messages can lie in memory at once.
+const VOLUME_LIMIT: f64 = 5e8;
+
+settings! {
+    pub struct MqttSettings {
+        /// What protects the connections to the broker.
+        pub security: Security = Security::EcdhePsk => field("security", "Security");
+        /// 0: at most once. 1: at least once, with an acknowledgement. 2: exactly once, with two round trips.
+        pub qos: u32 = 0 => field("qos", "Quality of service").range(0.0, 2.0);
+        /// Where the devices publish. Every PUBLISH carries it.
+        pub topic: String = "sensors/data".into() => field("topic", "Topic");
+        /// Clients that receive every publication. A connection is complete once they all have its last one.
+        pub subscribers: u32 = 1 => field("subscribers", "Subscribers").range(0.0, 1000.0);
+        /// The device connects, shakes hands and disconnects for each message, as a script that runs a publishing command does.
+        pub connection_per_message: bool = false => field("connectionPerMessage", "One connection for each message");
+        /// A client that has sent nothing for so long sends a PINGREQ. It is rounded up to whole seconds; 0 s is off.
+        pub keep_alive: Span = Span::seconds(60) => field("keepAlive", "Keep-alive").range(0.0, 65_535.0);
+        /// How the two sides agree on a secret.
+        pub key_exchange: KeyExchange = KeyExchange::X25519 => field("keyExchange", "Key exchange").when("security", TLS13);
+        /// What signs the handshake and every certificate.
+        pub signature: SignatureScheme = SignatureScheme::EcdsaP256 => field("signature", "Signature").when("security", TLS13);
+        /// The curve of TLS 1.2's ephemeral keys.
+        pub group: Group = Group::X25519 => field("curve", "Curve").when("security", TLS12).advanced();
+        /// How many certificates are sent: the leaf and its intermediates. The root is never sent.
+        pub chain_length: u32 = 2 => field("chainLength", "Certificates sent").range(1.0, 6.0).when("security", CERTIFIED);
+        /// Each client shows a chain of its own. Otherwise the broker admits anyone.
+        pub mutual: bool = false => field("mutual", "Mutual authentication").when("security", CERTIFIED);
+        /// What a client's later connections reuse. With 0-RTT the CONNECT travels with the hello; TLS 1.2 then uses a plain ticket.
+        pub resumption: Resumption = Resumption::None => field("resumption", "Resumption").when("security", TLS);
+        /// How many messages of QoS 1 or 2 a sender may have unacknowledged.
+        pub in_flight: u32 = 20 => field("inFlight", "Messages in flight").range(1.0, 65_535.0).advanced();
+        /// The subscribers are behind the link, with the devices' hardware, rather than beside the broker.
+        pub subscribers_on_link: bool = false => field("subscribersOnLink", "Subscribers behind the link").advanced();
+        /// The time that the subscribers get to connect and subscribe before the devices start.
+        pub head_start: Span = Span::seconds(30) => field("headStart", "Subscribers' head start").range(0.0, 1e6).advanced();
+        /// Something wrong with the credentials, to see the connection fail.
+        pub fault: Fault = Fault::None => field("fault", "Fault").advanced();
+    }
+}
+
+impl MqttSettings {
+    pub(super) fn check_consistency(&self) -> Result<(), Problem> {
+        if self.topic.is_empty() || self.topic.len() > TOPIC_LIMIT || self.topic.contains(['#', '+', '\0']) {
+            let message = "A topic has 1 to 65,000 bytes and no #, + or null character, as in sensors/data.";
+            return Err(Problem::new("protocol.topic", message));
+        }
+        let message = match (self.security, self.fault) {
+            (_, Fault::None) | (Security::None, Fault::WrongPassword) | (Security::EcdhePsk, Fault::WrongPsk) => {
+                return Ok(());
+            }
+            (Security::EcdheEcdsa | Security::Tls13, Fault::UntrustedChain | Fault::WrongKey) => return Ok(()),
+            (Security::None, _) => "Without TLS there is only a password. Choose wrong-password.",
+            (Security::EcdhePsk, _) => "ecdhe-psk has only a pre-shared key. Choose wrong-psk.",
+            _ => "This security has only certificates. Choose untrusted-chain or wrong-key.",
+        };
+        Err(Problem::new("protocol.fault", message))
+    }
+
+    pub(super) fn check_volume(&self, traffic: &Traffic) -> Result<(), Problem> {
+        let size = (traffic.request.count() + self.topic.len()) as f64;
+        if size * f64::from(traffic.messages) * f64::from(self.subscribers + 1) > VOLUME_LIMIT {
+            let message =
+                "One device's messages, with a copy for each subscriber, pass 500 MB. Send fewer or smaller ones.";
+            return Err(Problem::new("traffic.messages", message));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+//! Follows each publication to its subscribers, for the results.
+//!
+//! A PUBLISH says neither when nor for which row it was made, and its payload may be too short to. So beside each
+//! direction of a connection runs a queue of labels, in the order of the packets. Nothing on the wire depends on it.
+
+use alloc::collections::{BTreeMap, VecDeque};
+use alloc::rc::Rc;
+use alloc::string::String;
+use core::cell::{Cell, RefCell};
+
+use lab_base::{Cause, Part, Time};
+
+use super::{DELIVERY_TIME, LONGEST_DELIVERY};
+use crate::{Io, Report, Side};
+
+/// The deliveries that one row still waits for.
+pub type Missing = Rc<Cell<u64>>;
+
+/// One copy of a publication, on one hop.
+pub struct Label {
+    published: Time,
+    /// The path up to when this copy was made.
+    cause: Cause,
+    missing: Missing,
+    arrived: Cell<bool>,
+}
+
+impl Label {
+    pub fn new(missing: &Missing, io: &dyn Io) -> Rc<Self> {
+        Rc::new(Self { published: io.now(), cause: io.cause(), missing: missing.clone(), arrived: Cell::new(false) })
+    }
+
+    pub fn forwarded(&self, io: &dyn Io) -> Rc<Self> {
+        Rc::new(Self { cause: io.cause(), missing: self.missing.clone(), arrived: Cell::new(false), ..*self })
+    }
+
+    /// Reports that the publication has reached one of its ends.
+    pub fn delivered(&self, io: &mut dyn Io) {
+        // A subscriber's connection carries all rows, so this copy may have waited for another row's.
+        if io.cause().connection() != self.cause.connection() {
+            io.resume(&self.cause, Part::MediumWait);
+        }
+        let seconds = (io.now() - self.published).as_seconds();
+        io.report(Report::Measured(&DELIVERY_TIME, seconds));
+        io.report(Report::Measured(&LONGEST_DELIVERY, seconds));
+        self.missing.set(self.missing.get() - 1);
+        if self.missing.get() == 0 {
+            io.report(Report::Done(Side::Server));
+        }
+    }
+}
+
+/// One direction between a client and the broker.
+#[derive(Default)]
+pub struct Hop {
+    labels: RefCell<VecDeque<Option<Rc<Label>>>>,
+    /// A receiver outside the simulation takes no labels.
+    watched: Cell<bool>,
+}
+
+impl Hop {
+    pub fn sent(&self, label: Option<Rc<Label>>) {
+        if self.watched.get() {
+            self.labels.borrow_mut().push_back(label);
+        }
+    }
+
+    /// The label of the PUBLISH that has just come, unless that copy has come before.
+    pub fn received(&self) -> Option<Rc<Label>> {
+        self.labels.borrow_mut().pop_front().flatten().filter(|label| !label.arrived.replace(true))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.labels.borrow().is_empty()
+    }
+
+    pub fn clear(&self) {
+        self.labels.borrow_mut().clear();
+    }
+}
+
+#[derive(Default)]
+pub struct Hops {
+    pub outbound: Rc<Hop>,
+    pub inbound: Rc<Hop>,
+}
+
+/// The hops to and from the broker, by client identifier.
+#[derive(Default)]
+pub struct Tracker(RefCell<BTreeMap<String, [Rc<Hop>; 2]>>);
+
+impl Tracker {
+    pub fn hops(&self, client_id: &str, side: Side) -> Hops {
+        let [up, down] = self.0.borrow_mut().entry(client_id.into()).or_default().clone();
+        let (outbound, inbound) = if side == Side::Client { (up, down) } else { (down, up) };
+        inbound.watched.set(true);
+        Hops { outbound, inbound }
+    }
+}
