@@ -50,7 +50,7 @@ impl Congestion {
     }
 
     /// Everything before `position` has been acknowledged, `charge` of it just now.
-    pub fn on_acknowledged(&mut self, position: u64, charge: usize) {
+    pub fn on_acknowledged(&mut self, position: u64, mut charge: usize) {
         match self.phase {
             Phase::FastRecovery { end, .. } => {
                 if position >= end {
@@ -58,7 +58,13 @@ impl Congestion {
                 }
                 return;
             }
-            Phase::Timeout { end, .. } if position >= end => self.phase = Phase::Open,
+            Phase::Timeout { end, .. } if position >= end => {
+                self.phase = Phase::Open;
+                // The ACK that ends ns-3's recovery counts only for what lies beyond the recovery's end.
+                if self.counting == Counting::Acks {
+                    charge = charge.min((position - end) as usize);
+                }
+            }
             Phase::Timeout { .. } | Phase::Open => {}
         }
         let credit = match self.counting {

@@ -9,6 +9,7 @@ use lab_base::{Cause, Part, Span, Stall, Term, Time};
 
 use super::receiver::Receiver;
 use super::sender::{Acknowledgement, GiveUp, Outbound, Sender};
+use super::settings::Timeout;
 use super::wire::{Header, Wire};
 use super::{CONNECT_FAILED, Control, Event, GAVE_UP, RESET, Segment, TcpSettings, Transmit};
 
@@ -100,7 +101,9 @@ impl Connection {
             (State::Opening(opening), control)
                 if acknowledged == Some(1) && opening.is_client == (control == Control::Syn) =>
             {
-                let echoed = Wire::echo(segment, cause.at()).filter(|_| self.settings.eifel);
+                // ns-3 never marks a SYN as repeated, so its handshake always gives a sample.
+                let trusts_echo = self.settings.eifel || self.settings.timeout == Timeout::Forgetful;
+                let echoed = Wire::echo(segment, cause.at()).filter(|_| trusts_echo);
                 if let Some(sent) = if opening.repeated { echoed } else { Some(opening.sent.at()) } {
                     self.sender.round_trip.sample(cause.at() - sent);
                 }
