@@ -4,7 +4,7 @@ use lab_base::{Column, Part, Stall};
 use lab_hardware::ENERGY_COLUMNS;
 
 #[rustfmt::skip]
-pub const TOTALS: [Column; 15] = [
+pub const TOTALS: [Column; 17] = [
     Column::new("start_s", "Start", "s", "When the device began, on the run's clock."),
     Column::new("handshake_s", "Handshake time", "s", "From the start, with radio wake-up, look-ups and TCP connect, until the device has authenticated its peer and holds the session keys. For flights, until the second flight has arrived."),
     Column::new("complete_s", "Completion time", "s", "From the start until the last byte of the exchange has arrived and been processed: the last response, or in a bare handshake the last handshake message or ticket. Closing is not counted."),
@@ -18,7 +18,9 @@ pub const TOTALS: [Column; 15] = [
     Column::new("retransmissions", "Retransmissions", "", "Packets that the transport sent again, in both directions."),
     Column::new("needless_retransmissions", "Needless retransmissions", "", "TCP segments that arrived although their bytes had arrived before."),
     Column::new("throughput_bit_s", "Throughput", "bit/s", "Payload bits of both directions over the completion time."),
+    Column::new("bandwidth_bit_s", "Bandwidth used", "bit/s", "Bits on the wire in both directions over the completion time."),
     Column::new("cpu_s", "Processor time", "s", "The time for which the device computed."),
+    Column::new("cpu_share", "Processor share", "%", "The processor time as a share of the completion time."),
     Column::new("memory_bytes", "Memory need", "B", "The published stack and static memory of the most demanding operation on the device."),
 ];
 

@@ -60,7 +60,8 @@ impl Endpoint {
         io: &mut dyn Io,
     ) -> ConnectionHandle {
         let (setup, clock, tap, allowance) = (self.setup, self.clock, self.tap.clone(), self.allowance.clone());
-        let place = Place { setup, clock, tap, allowance, port, timer: timer(handle), original_destination, is_peer_validated };
+        let place =
+            Place { setup, clock, tap, allowance, port, timer: timer(handle), original_destination, is_peer_validated };
         self.connections.insert(handle, Connection::new(quinn, place, io));
         handle
     }

@@ -61,7 +61,9 @@ impl Ledger {
     /// The bytes in flight that the peer may be unable to read until it has handshake data that is still to be sent.
     pub fn in_flight_without_keys(&self) -> usize {
         let has_lost = |space| self.unacknowledged.range((space, 0)..=(space, u64::MAX)).any(|(_, sent)| sent.is_lost);
-        let waiting = [Space::Initial, Space::Handshake].into_iter().find(|&space| self.has_unsent_crypto(space) || has_lost(space));
+        let waiting = [Space::Initial, Space::Handshake]
+            .into_iter()
+            .find(|&space| self.has_unsent_crypto(space) || has_lost(space));
         waiting.map_or(0, |space| self.in_flight_after(space))
     }
 
@@ -151,7 +153,8 @@ impl Ledger {
 
     /// After a Retry everything is sent as if for the first time.
     pub fn start_again(&mut self) {
-        let unsent_streams = self.unsent_streams + self.sent_to.range(Flow::Stream(0)..).map(|(_, sent)| sent).sum::<u64>();
+        let unsent_streams =
+            self.unsent_streams + self.sent_to.range(Flow::Stream(0)..).map(|(_, sent)| sent).sum::<u64>();
         *self = Self { crypto_written: self.crypto_written, unsent_streams, ..Self::default() };
     }
 

@@ -11,7 +11,7 @@ use lab_crypto::context::{self, Context};
 use lab_network::StationId;
 use lab_protocols::{HostId, Input, Io, Program};
 
-use super::job::{Action, Clock, Job, Timer};
+use super::job::{Action, Clock, Job, OPENING, Timer};
 use super::{Event, Run};
 use crate::trace::Computing;
 
@@ -72,15 +72,25 @@ impl Run {
         let host = &mut hosts[id.index()];
         let core = host.wait_for_core(processor.cores, &mut cause);
         let mut clock = Clock { cause, memory: None, calls: traced.then(Vec::new) };
-        if is_first_contact || matches!(input, Input::Start { .. }) {
-            clock.overhead("Platform: opening a connection", processor.connection_overhead);
+        let opens = is_first_contact || matches!(input, Input::Start { .. } | Input::Accepted { .. });
+        if opens {
+            clock.overhead(OPENING, processor.connection_overhead);
         }
         if matches!(input, Input::Data { .. } | Input::Datagram { .. } | Input::Frame { .. }) {
             clock.overhead("Platform: receiving", processor.packet_overhead);
         }
         let begins = clock.cause.at();
         let (timers, clock) = (&mut host.timers, RefCell::new(clock));
-        let mut job = Job { processor, sockets, timers, timers_set: Vec::new(), actions: Vec::new(), stall, clock };
+        let mut job = Job {
+            processor,
+            sockets,
+            timers,
+            timers_set: Vec::new(),
+            actions: Vec::new(),
+            stall,
+            has_opened: opens,
+            clock,
+        };
         let fresh = || Box::new(Context::new(seeds.stream("host", id.0), plan.settings.crypto, traced));
         let crypto = host.context.get_or_insert_with(fresh);
         let end = context::enter(crypto, || {

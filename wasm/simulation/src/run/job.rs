@@ -13,6 +13,8 @@ use lab_protocols::{Address, HostId, Io, Note, Outgoing, Report, Socket};
 use super::sockets::Sockets;
 use crate::trace;
 
+pub const OPENING: &str = "Platform: opening a connection";
+
 pub enum Action {
     Connect(Socket, Address),
     Send(Socket, Outgoing),
@@ -39,6 +41,8 @@ pub struct Job<'a> {
     pub actions: Vec<(Cause, Action)>,
     /// Why what is sent from here on is late.
     pub stall: Option<Stall>,
+    /// Whether the platform's cost of opening a connection has been paid in this job.
+    pub has_opened: bool,
     pub clock: RefCell<Clock>,
 }
 
@@ -79,9 +83,13 @@ impl Job<'_> {
         self.actions.push((self.cause(), action));
     }
 
-    fn transmit(&mut self, action: Action) {
+    fn overhead(&mut self, label: &'static str, seconds: Span) {
         self.cause();
-        self.clock.get_mut().overhead("Platform: sending", self.processor.packet_overhead);
+        self.clock.get_mut().overhead(label, seconds);
+    }
+
+    fn transmit(&mut self, action: Action) {
+        self.overhead("Platform: sending", self.processor.packet_overhead);
         self.act(action);
     }
 }
@@ -114,6 +122,9 @@ impl Io for Job<'_> {
     }
 
     fn connect(&mut self, to: Address) -> Socket {
+        if !self.has_opened && to.host == HostId::SERVER {
+            self.overhead(OPENING, self.processor.connection_overhead);
+        }
         let socket = self.sockets.reserve();
         self.act(Action::Connect(socket, to));
         socket

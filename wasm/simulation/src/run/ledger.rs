@@ -302,7 +302,8 @@ impl Account {
         let since_start = |time: Option<Time>| seconds(time.zip(self.start).map(|(time, start)| time - start));
         let path = ending.path.filter(|_| ending.outcome.kind == &OK);
         let complete = since_start(path.map(|path| path.at()));
-        let throughput = (self.payload[0] + self.payload[1]) as f64 * 8.0 / complete;
+        let rate = |amount: f64| if complete > 0.0 { amount / complete } else { f64::NAN };
+        let bits = |[up, down]: [u64; 2]| (up + down) as f64 * 8.0;
         let interval = plan.traffic.interval;
         let start = self.start.unwrap_or(ending.at);
         let unused = Timesheet::new(start, RadioState::Asleep);
@@ -321,8 +322,10 @@ impl Account {
             self.frames.into(),
             self.retransmissions.into(),
             self.needless.into(),
-            if throughput.is_finite() { throughput } else { f64::NAN },
+            rate(bits(self.payload)),
+            rate(bits(self.wire)),
             usage.computing.as_seconds(),
+            rate(usage.computing.as_seconds().min(complete)),
             self.memory.map_or(f64::NAN, |(bytes, ..)| bytes.0.into()),
         ];
         let parts = Part::ALL.iter().map(|part| seconds(path.map(|path| path.part(*part))));
