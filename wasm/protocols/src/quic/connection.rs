@@ -253,6 +253,7 @@ impl Connection {
 
     fn secure(&mut self, io: &mut dyn Io) -> Event {
         io.report(Report::Secured);
+        self.probe.secured(&self.quinn);
         if let Ok(Some(parameters)) = self.quinn.crypto_session().transport_parameters() {
             self.qlog.parameters("remote", &parameters, io);
         }
@@ -290,7 +291,7 @@ impl Connection {
     fn next_datagram(&mut self, io: &mut dyn Io) -> Option<(std::net::SocketAddr, Outgoing, Load)> {
         let mut bytes = Vec::new();
         let instant = self.place.clock.instant(io.now());
-        let allowance = self.ledger.in_flight_without_keys().max(self.probe.take_allowance(&self.ledger));
+        let allowance = self.ledger.in_flight_without_keys().max(self.probe.allowance(&self.ledger));
         let transmit = self.place.allowance.during(allowance, || self.quinn.poll_transmit(instant, 1, &mut bytes))?;
         let packets = self.place.tap.take_sent();
         let (now, mut load) = (io.cause(), Load::default());
@@ -300,6 +301,7 @@ impl Connection {
             if transmit.destination == self.quinn.remote_address() {
                 self.ledger.send(packet, &now, &mut load);
                 self.waits.send(packet);
+                self.probe.send(packet);
             }
             self.retire_spaces(packet, self.quinn.side().is_client());
         }

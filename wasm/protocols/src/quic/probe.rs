@@ -1,13 +1,16 @@
-//! The client's probe against a deadlock (RFC 9002, 6.2.2.1).
+//! Two probes that quinn leaves out, and without which both sides could wait for ever.
 //!
-//! A server at its amplification limit cannot repeat what was lost until the client sends more. quinn probes for that
-//! reason only when nothing is in flight, so unacknowledged early data would leave both sides waiting for ever.
+//! A server at its amplification limit cannot repeat what was lost until the client sends more (RFC 9002, 6.2.2.1).
+//! quinn's client probes for that reason only when nothing is in flight, not even early data.
+//!
+//! quinn's server starts the timer for its 1-RTT packets with the first that it sends after the handshake. If those
+//! sent before have filled the window and are lost, there is no such packet.
 
 use lab_base::{Span, Time};
 use quinn_proto::Connection;
 
 use super::ledger::Ledger;
-use super::wire::Space;
+use super::wire::{Packet, Space};
 
 /// As in quinn.
 const MOST_DOUBLINGS: u32 = 16;
@@ -39,8 +42,17 @@ impl Probe {
         }
     }
 
-    /// What lets the probe past the congestion window (RFC 9002, 7.5).
-    pub fn take_allowance(&mut self, ledger: &Ledger) -> usize {
-        if std::mem::take(&mut self.is_queued) { ledger.in_flight() } else { 0 }
+    /// The server's HANDSHAKE_DONE serves as its probe.
+    pub fn secured(&mut self, quinn: &Connection) {
+        self.is_queued |= quinn.side().is_server();
+    }
+
+    pub fn send(&mut self, packet: &Packet) {
+        self.is_queued &= !packet.is_ack_eliciting();
+    }
+
+    /// What lets a probe past the congestion window (RFC 9002, 7.5).
+    pub fn allowance(&self, ledger: &Ledger) -> usize {
+        if self.is_queued { ledger.in_flight() } else { 0 }
     }
 }
