@@ -45,12 +45,14 @@ pub fn suite(cipher: Cipher) -> &'static Tls13CipherSuite {
     }
 }
 
-/// A provider of one suite and these groups. A client sends a key share for the first.
+/// A provider of these groups that prefers `cipher`. It always has AES-128-GCM too, which RFC 8446, 9.1 demands and
+/// QUIC's Initial packets use.
 ///
 /// Signatures do not go through it: a configuration takes a [`Verifier`] and a [`certified_key`].
 pub fn provider(cipher: Cipher, exchanges: &[KeyExchange]) -> Arc<CryptoProvider> {
+    let mandatory = (cipher != Cipher::Aes128Gcm).then_some(Cipher::Aes128Gcm);
     Arc::new(CryptoProvider {
-        cipher_suites: [SupportedCipherSuite::Tls13(suite(cipher))].into(),
+        cipher_suites: [cipher].into_iter().chain(mandatory).map(suite).map(SupportedCipherSuite::Tls13).collect(),
         kx_groups: exchanges.iter().copied().map(groups::group).collect(),
         signature_verification_algorithms: WebPkiSupportedAlgorithms { all: &[], mapping: &[] },
         secure_random: &CurrentHost,
