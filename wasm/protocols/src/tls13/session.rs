@@ -19,6 +19,8 @@ use crate::{Failure, Mark, Outgoing, Session, SessionOutput};
 /// The most that a record holds (RFC 8446, 5.1).
 const RECORD_CONTENT_BYTES: usize = 1 << 14;
 
+const CHANGE_CIPHER_SPEC: [u8; 6] = [20, 3, 3, 0, 1, 1];
+
 pub type ClientSession = Tls13Session<ClientRole>;
 pub type ServerSession = Tls13Session<ServerRole>;
 
@@ -35,6 +37,7 @@ pub struct Tls13Session<R: Role> {
     /// What rustls has encrypted but not yet handed over.
     plaintexts: VecDeque<Plaintext>,
     said_hello: bool,
+    holds_change_cipher_spec: bool,
     alert_sent: Option<AlertDescription>,
 }
 
@@ -60,6 +63,7 @@ impl<R: Role> Tls13Session<R> {
             early_allowance: 0,
             plaintexts: VecDeque::new(),
             said_hello: false,
+            holds_change_cipher_spec: false,
             alert_sent: None,
         }
     }
@@ -113,11 +117,20 @@ impl<R: Role> Tls13Session<R> {
     fn perform(&mut self, task: Task<'_>, marks: &[Mark], output: &mut SessionOutput) -> Result<(Batch, bool), Error> {
         let Some(connection) = &mut self.connection else { return Err(Error::HandshakeNotComplete) };
         let start = output.wire.bytes.len();
+        if self.holds_change_cipher_spec {
+            output.wire.bytes.extend(CHANGE_CIPHER_SPEC);
+        }
         let (done, plaintexts) = context::with_plaintexts(|| {
             let done = drive::<R>(connection, &mut self.incoming, task, output);
             done.inspect_err(|_| flush_alert::<R>(connection, &mut output.wire.bytes))
         });
         self.plaintexts.extend(plaintexts);
+        // rustls sends this as soon as it has the ServerHello. It belongs just before the next flight (RFC 8446, D.4):
+        // alone it would cost a packet, and Nagle's algorithm would hold that flight for a round trip.
+        self.holds_change_cipher_spec = output.wire.bytes[start..] == CHANGE_CIPHER_SPEC;
+        if self.holds_change_cipher_spec {
+            output.wire.bytes.truncate(start);
+        }
         let batch = Batch::read(&output.wire.bytes, start, &mut self.plaintexts);
         output.handshake_bytes += batch.handshake_bytes();
         if output.tracing {

@@ -224,6 +224,7 @@ fn mutually_in_the_other_groups_and_schemes_that_openssl_has() {
         let settings = Tls13Settings { mutual: true, cipher: Cipher::ChaCha20Poly1305, ..with(exchange, scheme) };
         meet("mutual", settings, |client, server| {
             assert!(client.printed.contains("subject=CN=device.test"), "{}", client.printed);
+            assert!(client.printed.contains("CIPHER is TLS_CHACHA20_POLY1305_SHA256"), "{}", client.printed);
             assert_eq!(server.times_sent("CertificateRequest"), [1]);
         });
     }
