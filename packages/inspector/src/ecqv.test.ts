@@ -28,25 +28,33 @@ test.each([
   ['secp160r1', 'implicit'],
   ['p256', 'implicit'],
   ['secp160r1', 'explicit'],
-] as const)('noble recomputes the public keys and session keys on %s with %s certificates', async (curve, certificates) => {
-  const trace = await traced({ curve, certificates }, { devices: 2, traffic: { connections: 2 } });
-  const sessions = followEcqv(trace).filter(({ coordinator }) => coordinator.authenticated);
-  expect(new Set(sessions.map(({ linkKey }) => bytesToHex(linkKey))).size).toBe(4);
-  for (const { host, child, coordinator, preLinkKey, linkKey } of sessions) {
-    for (const [side, party] of [[host, child], [0, coordinator]] as const) {
-      const nonces = concatBytes(child.nonce, coordinator.nonce);
-      expect(party.authenticated).toBe(true);
-      expect(party.publicKey).toEqual(publicKeyOf(SUITES[curve], kept(trace, side, `ecqv ${curve} private key`)));
-      expect(preLinkKey).toEqual(kept(trace, side, 'ecqv pre-link key', nonces));
-      expect(linkKey).toEqual(kept(trace, side, 'ecqv link key', nonces));
+] as const)(
+  'noble recomputes the public keys and session keys on %s with %s certificates',
+  async (curve, certificates) => {
+    const trace = await traced({ curve, certificates }, { devices: 2, traffic: { connections: 2 } });
+    const sessions = followEcqv(trace).filter(({ coordinator }) => coordinator.authenticated);
+    expect(new Set(sessions.map(({ linkKey }) => bytesToHex(linkKey))).size).toBe(4);
+    for (const { host, child, coordinator, preLinkKey, linkKey } of sessions) {
+      for (const [side, party] of [
+        [host, child],
+        [0, coordinator],
+      ] as const) {
+        const nonces = concatBytes(child.nonce, coordinator.nonce);
+        expect(party.authenticated).toBe(true);
+        expect(party.publicKey).toEqual(publicKeyOf(SUITES[curve], kept(trace, side, `ecqv ${curve} private key`)));
+        expect(preLinkKey).toEqual(kept(trace, side, 'ecqv pre-link key', nonces));
+        expect(linkKey).toEqual(kept(trace, side, 'ecqv link key', nonces));
+      }
     }
-  }
-});
+  },
+);
 
 test.each(['mic-32', 'mic-64', 'mic-128', 'enc', 'enc-mic-32', 'enc-mic-64', 'enc-mic-128'])(
   'noble opens the data frames at security level %s',
   async (securityLevel) => {
-    const [session] = followEcqv(await traced({ securityLevel }, { traffic: { request: 20, response: 3, messages: 2 } }));
+    const [session] = followEcqv(
+      await traced({ securityLevel }, { traffic: { request: 20, response: 3, messages: 2 } }),
+    );
     const step = (number: number, length: number) => Uint8Array.of(0, 0, 0, number, ...new Uint8Array(length));
     expect(session?.frames.map(({ payload }) => payload)).toEqual([step(0, 20), step(0, 3), step(1, 20), step(1, 3)]);
   },
@@ -61,5 +69,7 @@ test('an altered certificate gives a public key that is not its holder’s', asy
   const trace = await traced({ fault: 'altered-certificate' });
   const [session] = followEcqv(trace);
   expect(session?.child.publicKey).toHaveLength(40);
-  expect(session?.child.publicKey).not.toEqual(publicKeyOf(SUITES.secp160r1, kept(trace, 1, 'ecqv secp160r1 private key')));
+  expect(session?.child.publicKey).not.toEqual(
+    publicKeyOf(SUITES.secp160r1, kept(trace, 1, 'ecqv secp160r1 private key')),
+  );
 });

@@ -69,7 +69,9 @@ function readFrame(packet: Packet, whole: Uint8Array): Frame {
 /** Sorts one child's frames by the exchange that they belong to. Its hello belongs to every answer that it got. */
 function exchanges(frames: Frame[]): Frame[][] {
   const answers = frames.filter(({ packet, element }) => packet.from === COORDINATOR && element === CRYPTO_ELEMENT);
-  const distinct = new Map(answers.map((answer) => [`${answer.packet.connection} ${answer.body.subarray(2, 4)}`, answer]));
+  const distinct = new Map(
+    answers.map((answer) => [`${answer.packet.connection} ${answer.body.subarray(2, 4)}`, answer]),
+  );
   return [...distinct.values()].map(({ packet: { connection }, body: [, , child, coordinator] }) =>
     frames.filter(({ packet, element, body }) => {
       if (packet.connection !== connection) return false;
@@ -82,7 +84,9 @@ function exchanges(frames: Frame[]): Frame[][] {
 function readHello(suite: Suite, authority: Uint8Array, frames: Frame[]) {
   const pieces = frames.filter(({ element }) => element === CRYPTO_ELEMENT);
   const [first] = pieces;
-  const ordered = Array.from({ length: first?.body[5] ?? 0 }, (_, index) => pieces.find(({ body }) => body[4] === index));
+  const ordered = Array.from({ length: first?.body[5] ?? 0 }, (_, index) =>
+    pieces.find(({ body }) => body[4] === index),
+  );
   if (!first || !ordered.every((piece) => piece !== undefined)) return null;
   const whole = concatBytes(...ordered.map(({ body }) => body.subarray(6)));
   const [nonce, certificate] = [whole.subarray(0, NONCE_BYTES), whole.subarray(NONCE_BYTES)];
@@ -95,7 +99,11 @@ function readHello(suite: Suite, authority: Uint8Array, frames: Frame[]) {
 
 function recompute(suite: Suite, authority: Uint8Array, host: number, privateKey: Uint8Array, frames: Frame[]) {
   const [a, b] = [host, COORDINATOR].map((sender) =>
-    readHello(suite, authority, frames.filter(({ packet }) => packet.from === sender)),
+    readHello(
+      suite,
+      authority,
+      frames.filter(({ packet }) => packet.from === sender),
+    ),
   );
   if (!a || !b) return null;
   const pre = preLinkKey(suite, privateKey, b.party.publicKey);

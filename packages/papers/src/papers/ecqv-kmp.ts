@@ -89,7 +89,11 @@ export const paper: Paper = {
   citation: 'Sciancalepore and others, 2015',
   scenarios: ['pair', 'schedules', 'certificates', 'star'],
   compare(results) {
-    const parts = [timing(results('pair'), results('schedules')), frames(results('certificates')), star(results('star'))];
+    const parts = [
+      timing(results('pair'), results('schedules')),
+      frames(results('certificates')),
+      star(results('star')),
+    ];
     return { quantities: parts.flatMap((part) => part.quantities), findings: parts.flatMap((part) => part.findings) };
   },
 };
