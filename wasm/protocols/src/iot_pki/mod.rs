@@ -1,3 +1,109 @@
-//! The iot_pki protocol.
+//! IoT-PKI (Won, Singla, Bertino and Bollella, 2018) as QUPKIoT's paper simulates it: TLS 1.2 between two devices,
+//! each of which asks a blockchain node about the other's certificate.
 
-pub const KINDS: &[crate::ProtocolKind] = &[];
+mod inquiry;
+mod ledger;
+mod peer;
+
+use lab_base::settings::{Settings, field};
+use lab_base::{Basis, Span, Term, settings, terms};
+use lab_crypto::certificate::{Chain, Holder};
+use lab_crypto::{SignatureScheme, context};
+
+use self::inquiry::Inquirer;
+use self::ledger::{DEVICE_NAME, Entry, LedgerNode, SERVER_NAME};
+use self::peer::{Peer, Sessions};
+use crate::exchange::{Client, Server};
+use crate::qupkiot::{LOOKUP_TIME, LOOKUPS};
+use crate::tls12::{self, Config, Credential, Endpoint, Group, Resumption, Suite, Trust};
+use crate::tls13::PORT;
+use crate::{Cast, Extra, HostId, Protocol, ProtocolKind, Stage};
+
+pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
+    term: Term::new(
+        "iot-pki",
+        "IoT-PKI",
+        "TLS 1.2 with RSA and AES; each side checks the other's certificate with a blockchain node.",
+    ),
+    prefers: &[],
+    columns: &[LOOKUPS, LOOKUP_TIME],
+    failures: tls12::FAILURES,
+    fields: || IotPki::default().fields(),
+    read: |values| Ok(Box::new(IotPki::default().read(values)?)),
+}];
+
+terms! {
+    enum Place {
+        Peer = ("peer", "A peer", "Behind the link, with the devices' hardware. Both sides cross the link to reach it."),
+        Service = ("service", "Beside the server", "With the server's hardware. Only the device crosses the link to reach it."),
+    }
+}
+
+terms! {
+    enum Fault {
+        None = ("none", "None", "Both sides are who they say."),
+        ImpostorServer = ("impostor-server", "Impostor server", "It shows a certificate with the server's name that is not the one on the blockchain."),
+        Revoked = ("revoked", "Revoked device", "The devices' certificate has been revoked on the blockchain."),
+    }
+}
+
+settings! {
+    struct IotPki {
+        /// What a device's later connections reuse from an earlier one.
+        resumption: Resumption = Resumption::Ticket => field("resumption", "Resumption");
+        /// How long a ticket is good, counted from the full handshake.
+        ticket_lifetime: Span = Span::seconds(7 * 24 * 3600) =>
+            field("ticketLifetime", "Ticket lifetime").range(1.0, 1e9).advanced().source(Basis::Published, "Tarlan et al., section 4.2");
+        /// Each side asks the blockchain node again before it resumes, to learn of a revocation.
+        recheck: bool = false => field("recheck", "Ask again on resumption").when("resumption", &["ticket"]);
+        /// Where the blockchain node is.
+        node: Place = Place::Peer => field("node", "Blockchain node").advanced();
+        /// Something wrong with a certificate, to see the handshake fail.
+        fault: Fault = Fault::None => field("fault", "Fault").advanced();
+    }
+}
+
+impl Protocol for IotPki {
+    fn cast(&self, stage: &Stage) -> Cast {
+        let seed = stage.seeds.seed;
+        let issue = |seed, holder| {
+            Chain::issue(seed, SignatureScheme::Rsa2048, 1, context::mode(), holder).expect("a build with QUIC has RSA")
+        };
+        let (server, device, node) =
+            (issue(seed, Holder::Server), issue(seed, Holder::Client), issue(!seed, Holder::Server));
+        let entries = vec![
+            Entry::new(SERVER_NAME, &server, false),
+            Entry::new(DEVICE_NAME, &device, self.fault == Fault::Revoked),
+        ];
+        let server = if self.fault == Fault::ImpostorServer { issue(seed, Holder::Impostor) } else { server };
+
+        let resumes = self.resumption == Resumption::Ticket;
+        let endpoint = |chain: Option<&Chain>, trust| {
+            Endpoint::new(Config {
+                credential: chain
+                    .map(|chain| Credential { certificates: chain.certificates.clone(), key: chain.key.clone() }),
+                trust,
+                group: Group::P256,
+                ticket_lifetime: resumes.then_some(self.ticket_lifetime),
+                ..Config::new(Suite::EcdheRsa)
+            })
+        };
+        let inquirer = |about| {
+            Inquirer::new(HostId::device(stage.devices), endpoint(None, Some(Trust::Root(node.root.clone()))), about)
+        };
+        let recheck = self.recheck && resumes;
+
+        let (sessions, tls) = (Sessions::default(), endpoint(Some(&server), Some(Trust::Caller)));
+        let exchange = Server::new(stage.traffic, sessions.opening(move || tls.server()));
+        let server = Peer::new(exchange, sessions, inquirer(DEVICE_NAME), recheck);
+        let mut cast = Cast::star(stage, server, |_| {
+            let (sessions, tls) = (Sessions::default(), endpoint(Some(&device), Some(Trust::Caller)));
+            let exchange =
+                Client::new(HostId::SERVER.port(PORT), stage.traffic, sessions.opening(move || tls.client()));
+            Peer::new(exchange, sessions, inquirer(SERVER_NAME), recheck)
+        });
+        let program = Box::new(LedgerNode::new(endpoint(Some(&node), None), entries));
+        cast.extras.push(Extra { name: "Blockchain node".into(), is_peer: self.node == Place::Peer, program });
+        cast
+    }
+}

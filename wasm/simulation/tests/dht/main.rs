@@ -1,5 +1,6 @@
 //! QUPKIoT, its DHT and its baseline IoT-PKI in whole runs.
 
+mod iot_pki;
 mod qupkiot;
 
 use lab_simulation::testing::{Cells, Outcome, simulate, traced, with};
