@@ -1,0 +1,1 @@
+export { followQupkiot, type QupkiotSession, type QupkiotVariant } from './qupkiot.ts';
