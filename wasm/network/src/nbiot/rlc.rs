@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use lab_base::{Part, Span, Time};
+use lab_base::{Cause, Part, Span, Time};
 
 use crate::Packet;
 
@@ -55,6 +55,8 @@ pub struct Queue {
     backlog: usize,
     /// Of all the blocks so far that carried part of a packet.
     airtime: Span,
+    /// The path to the end of the latest packet, and the airtime until then.
+    last_sent: Option<Box<(Cause, Span)>>,
 }
 
 /// Each unit but the last needs a 12-bit length indicator, TS 36.322 6.2.1.4.
@@ -131,12 +133,21 @@ impl Queue {
         let front = self.units.front_mut()?;
         let taken = front.unsent.min(*bytes);
         (front.unsent, *bytes, self.backlog) = (front.unsent - taken, *bytes - taken, self.backlog - taken);
-        let Queued { mut unit, airtime_before, .. } = self.units.pop_front_if(|front| front.unsent == 0)?;
+        let Queued { mut unit, mut airtime_before, .. } = self.units.pop_front_if(|front| front.unsent == 0)?;
         if let Unit::Packet(packet) = &mut unit {
             let cause = &mut packet.cause;
+            // A packet right behind one of its own connection was enabled by that one's end, whatever held it up before.
+            if let Some(&(last, airtime)) = self.last_sent.as_deref()
+                && last.at() > cause.at()
+                && last.connection().is_some_and(|connection| cause.connection() == Some(connection))
+            {
+                (*cause, airtime_before) = (last, airtime);
+            }
             cause.advance(Part::RadioSetup, set_up.min(end));
             cause.spend(Part::Transmission, (self.airtime - airtime_before).min(end - cause.at()));
             cause.advance(Part::MediumWait, end);
+            let sent = (*cause, self.airtime);
+            **self.last_sent.get_or_insert_with(|| Box::new(sent)) = sent;
         }
         Some(unit)
     }

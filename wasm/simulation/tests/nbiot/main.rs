@@ -1,0 +1,4 @@
+//! Whole connections over NB-IoT. With `--nocapture` each test prints its figures.
+
+mod standard;
+mod thesis;
