@@ -190,8 +190,8 @@ impl Cell {
         now: Subframe,
         io: &mut dyn LinkIo,
     ) -> Option<Subframe> {
-        let place = |&grant| Some((grant, self.downlink.block_candidates(grant, block.subframes).next()?));
-        let (grant, stretch) = self.candidates.iter().find_map(place)?;
+        let grant = *self.candidates.first()?;
+        let stretch = self.downlink.block_candidates(grant, block.subframes).next()?;
         self.downlink.book(stretch);
         self.book_grant(station, grant, now, io);
         io.frame(Frame { length: block.bytes, ..self.clock.downlink(station, kind, stretch) });

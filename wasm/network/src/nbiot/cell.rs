@@ -23,19 +23,21 @@ pub enum Event {
     Occasion,
     /// The rest concern one station.
     Message3Read,
-    BlockDue,
-    BlockRead,
+    PollSent,
+    UplinkDue,
+    UplinkRead,
     Deadline,
 }
 
 impl Event {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Arrival,
         Self::Pass,
         Self::Occasion,
         Self::Message3Read,
-        Self::BlockDue,
-        Self::BlockRead,
+        Self::PollSent,
+        Self::UplinkDue,
+        Self::UplinkRead,
         Self::Deadline,
     ];
 
@@ -147,8 +149,9 @@ impl Link for Cell {
             Event::Pass => self.pass(io),
             Event::Occasion => self.occasion(io),
             Event::Message3Read => self.read_message3(station, io),
-            Event::BlockDue => self.send_uplink_block(station, io),
-            Event::BlockRead => self.read_uplink_block(station, io),
+            Event::PollSent => self.expect_status(station, io),
+            Event::UplinkDue => self.send_uplink_block(station, io),
+            Event::UplinkRead => self.read_uplink_block(station, io),
             Event::Deadline => self.deadline(station, io),
         }
     }

@@ -80,7 +80,6 @@ impl Cell {
             Signal::Resume => {
                 device.set_up = arrival;
                 device.up.signal(Signal::ResumeComplete);
-                device.status_expected = true;
                 if self.parameters.rules.scheduling_requests {
                     device.known_backlog = reported(device.up.backlog());
                 }
@@ -97,7 +96,7 @@ impl Cell {
 
     pub fn suspend(&mut self, station: StationId, io: &mut dyn LinkIo) {
         let device = &mut self.devices[station.index()];
-        (device.status_owed, device.status_expected, device.known_backlog) = (false, false, 0);
+        (device.status_owed, device.statuses_expected, device.known_backlog) = (false, 0, 0);
         device.polls.clear();
         device.up.strand(io.now());
         device.down.strand(io.now());

@@ -37,9 +37,9 @@ pub struct Access {
     pub occasion: Option<Subframe>,
 }
 
-/// An uplink block that has been granted and not yet sent.
+/// A block that has been granted and not yet sent.
 #[derive(Clone, Copy, Debug)]
-pub struct Grant {
+pub struct UplinkGrant {
     pub allocation: Allocation,
     pub bytes: usize,
 }
@@ -66,7 +66,7 @@ pub struct Device {
     pub last_served: Option<Direction>,
 
     pub up: Queue,
-    pub grants: VecDeque<Grant>,
+    pub uplink_grants: VecDeque<UplinkGrant>,
     pub receptions: VecDeque<Reception>,
     /// When the downlink's polls reach the device.
     pub polls: VecDeque<Subframe>,
@@ -74,8 +74,8 @@ pub struct Device {
     pub down: Queue,
     /// The base station owes the device an RLC status.
     pub status_owed: bool,
-    /// The base station has polled, and has not yet granted room for the answer.
-    pub status_expected: bool,
+    /// The polls whose answers the base station has not yet granted room for.
+    pub statuses_expected: usize,
     /// The uplink's bytes that the base station knows of and has not yet granted.
     pub known_backlog: usize,
 }
@@ -88,7 +88,7 @@ impl Device {
             return None;
         }
         let down = self.status_owed || !self.down.is_empty();
-        let up = self.phase == Phase::Connected && (self.status_expected || self.known_backlog > 0);
+        let up = self.phase == Phase::Connected && self.awaits_uplink_grant();
         match (down, up) {
             (true, true) if self.last_served == Some(Direction::Down) => Some(Direction::Up),
             (true, _) => Some(Direction::Down),
@@ -97,9 +97,14 @@ impl Device {
         }
     }
 
+    fn awaits_uplink_grant(&self) -> bool {
+        self.statuses_expected > 0 || self.known_backlog > 0
+    }
+
     /// Whether an uplink block, and with it a buffer report, will come without the device asking.
     pub fn will_report(&self) -> bool {
-        self.status_expected || self.known_backlog > 0 || !self.grants.is_empty() || !self.receptions.is_empty()
+        self.awaits_uplink_grant()
+            || !(self.polls.is_empty() && self.uplink_grants.is_empty() && self.receptions.is_empty())
     }
 
     /// Connected, with nothing under way that the base station could know of.

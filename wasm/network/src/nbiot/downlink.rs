@@ -31,8 +31,8 @@ static USABLE: LazyLock<Pattern> = LazyLock::new(|| {
         _ => false,
     };
     let mut subframes: Vec<Subframe> = (0..PATTERN).filter(|subframe| !fixed(subframe)).collect();
-    // The other system information: 8 subframes, four times, 160 ms apart.
-    for start in [0, 160, 320, 480] {
+    // The other system information: 8 subframes, four times, 40 ms apart.
+    for start in [0, 40, 80, 120] {
         let first = subframes.partition_point(|&subframe| subframe < start);
         subframes.drain(first..first + 8);
     }

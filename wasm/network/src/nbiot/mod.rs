@@ -16,6 +16,7 @@ mod scheduler;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod transfer;
 mod uplink;
 
 use lab_base::settings::Settings;
@@ -30,7 +31,8 @@ type Subframe = u64;
 
 pub const KINDS: &[LinkKind] = &[LinkKind {
     term: Term::new("nb-iot", "NB-IoT", "One 180 kHz cellular carrier that all the devices share.").also(&["cat-nb1"]),
-    prefers: &[("radio", "nrf9160")],
+    // The thesis's client writes its first flight before TCP has connected. Only the `ns-3` profile notices.
+    prefers: &[("radio", "nrf9160"), ("protocol.writeEarly", "true")],
     fields: || NbIotSettings::default().fields(),
     read: |values| Ok(Box::new(NbIotSettings::checked(values)?)),
 }];

@@ -136,12 +136,12 @@ impl Queue {
         let Queued { mut unit, mut airtime_before, .. } = self.units.pop_front_if(|front| front.unsent == 0)?;
         if let Unit::Packet(packet) = &mut unit {
             let cause = &mut packet.cause;
-            // A packet right behind one of its own connection was enabled by that one's end, whatever held it up before.
             if let Some(&(last, airtime)) = self.last_sent.as_deref()
                 && last.at() > cause.at()
                 && last.connection().is_some_and(|connection| cause.connection() == Some(connection))
             {
-                (*cause, airtime_before) = (last, airtime);
+                cause.queue_behind(&last);
+                airtime_before = airtime;
             }
             cause.advance(Part::RadioSetup, set_up.min(end));
             cause.spend(Part::Transmission, (self.airtime - airtime_before).min(end - cause.at()));

@@ -1,28 +1,19 @@
-//! Gives out grants in turn, and moves the blocks that they allow.
-
-use lab_base::{Part, Span};
+//! Gives out grants in turn.
 
 use super::Subframe;
 use super::access::Broadcast;
-use super::blocks::reported;
 use super::cell::{Cell, Event};
-use super::device::{Grant, Reception};
+use super::device::UplinkGrant;
 use super::downlink::Stretch;
 use super::frames::Kind;
-use super::rlc::{Filling, STATUS_BYTES, Unit};
-use crate::{Direction, Frame, FrameFate, LinkIo, StationId};
+use super::rlc::STATUS_BYTES;
+use crate::{Direction, LinkIo, StationId};
 
 /// After sending, a half-duplex device is deaf for this long: TS 36.213 16.6.
 pub const TURNAROUND: Subframe = 3;
 
 /// From a downlink block to its acknowledgement, TS 36.213 table 16.4.2-2.
 const ACK_GAPS: [Subframe; 4] = [13, 15, 17, 18];
-
-/// From the end of a downlink block until the device has read it.
-const DOWNLINK_DECODING: Subframe = 1;
-
-/// What the base station adds to a buffer report, for the headers.
-const REPORT_MARGIN: usize = 4;
 
 /// When so many stations in one pass find no room, the carrier is full and the pass ends.
 const MOST_REFUSALS: u32 = 16;
@@ -105,9 +96,10 @@ impl Cell {
         self.waiting.range(from..until).copied().find(|station| self.devices[station.index()].listens_from <= latest)
     }
 
-    fn audible(&self, station: StationId) -> impl Iterator<Item = Stretch> {
+    /// The first candidate that a station can hear.
+    fn audible(&self, station: StationId) -> Option<Stretch> {
         let listens_from = self.devices[station.index()].listens_from;
-        self.candidates.iter().copied().filter(move |grant| grant.first >= listens_from)
+        self.candidates.iter().copied().find(|grant| grant.first >= listens_from)
     }
 
     pub fn book_grant(&mut self, station: StationId, grant: Stretch, now: Subframe, io: &mut dyn LinkIo) {
@@ -120,12 +112,12 @@ impl Cell {
 
     fn grant_downlink(&mut self, station: StationId, now: Subframe, io: &mut dyn LinkIo) -> bool {
         let device = &self.devices[station.index()];
-        let header = self.parameters.rules.downlink_header;
-        let wanted = device.down.wanted(header) + if device.status_owed { STATUS_BYTES } else { 0 };
-        let block = self.parameters.downlink_blocks.fitting(wanted);
+        let status = if device.status_owed { STATUS_BYTES } else { 0 };
+        let data = device.down.wanted(self.parameters.rules.downlink_header);
+        let block = self.parameters.downlink_blocks.fitting(status + data);
         // A device that is about to send a preamble would miss the block.
         let leaves = device.access.and_then(|access| access.occasion).unwrap_or(Subframe::MAX);
-        let booking = self.audible(station).find_map(|grant| {
+        let booking = self.audible(station).and_then(|grant| {
             let stretch = self.downlink.block_candidates(grant, block.subframes).next()?;
             let room = |gap| self.uplink.find(stretch.last + gap, self.parameters.level.ack_subframes, 1);
             ACK_GAPS.into_iter().find_map(room).filter(|ack| ack.end <= leaves).map(|ack| (grant, stretch, ack))
@@ -134,51 +126,16 @@ impl Cell {
         self.downlink.book(stretch);
         self.uplink.book(ack);
         self.book_grant(station, grant, now, io);
-
-        let fate = self.draw_fate();
-        let device = &mut self.devices[station.index()];
-        device.listens_from = ack.end + TURNAROUND;
-        let filling = device.down.fill(block.bytes, header, device.status_owed);
-        device.down.transmit(filling, Span::millis(block.subframes), &mut self.numbers);
-        let frame = self.clock.downlink(station, kind(filling, &self.numbers), stretch);
-        io.frame(Frame { length: block.bytes, packets: &self.numbers, fate, ..frame });
-        let ack = self.clock.uplink(station, Kind::Ack, ack, io);
-        if io.tracing() {
-            io.frame(ack);
-        }
-        if fate == FrameFate::Received {
-            self.receive_downlink_block(station, filling, stretch.last + 1, io);
-        }
+        self.devices[station.index()].listens_from = ack.end + TURNAROUND;
+        self.send_downlink_block(station, block, stretch, ack, io);
         true
-    }
-
-    fn receive_downlink_block(&mut self, station: StationId, filling: Filling, end: Subframe, io: &mut dyn LinkIo) {
-        let arrival = self.clock.time(end + DOWNLINK_DECODING);
-        let device = &mut self.devices[station.index()];
-        device.status_owed = false;
-        if self.parameters.rules.polls(filling.bytes, device.down.backlog()) {
-            device.status_expected = true;
-            device.polls.push_back(end + DOWNLINK_DECODING);
-        }
-        let mut bytes = filling.bytes;
-        loop {
-            let device = &mut self.devices[station.index()];
-            match device.down.take(&mut bytes, device.set_up, self.clock.time(end)) {
-                Some(Unit::Packet(mut packet)) => {
-                    packet.cause.advance(Part::Propagation, arrival);
-                    io.deliver(packet);
-                }
-                Some(Unit::Signal(signal)) => self.signalled(station, signal, arrival, io),
-                None => break,
-            }
-        }
     }
 
     fn grant_uplink(&mut self, station: StationId, now: Subframe, io: &mut dyn LinkIo) -> bool {
         let (device, rules) = (&self.devices[station.index()], &self.parameters.rules);
-        let wanted = device.known_backlog + if device.status_expected { STATUS_BYTES } else { 0 };
+        let wanted = device.known_backlog + device.statuses_expected * STATUS_BYTES;
         let block = self.parameters.uplink_blocks.fitting(wanted + rules.grant_margin);
-        let booking = self.audible(station).find_map(|grant| {
+        let booking = self.audible(station).and_then(|grant| {
             let room = |gap| self.uplink.find(grant.last + gap, block.subframes, self.parameters.tones);
             rules.uplink_gaps.into_iter().find_map(room).map(|allocation| (grant, allocation))
         });
@@ -189,65 +146,9 @@ impl Cell {
 
         let device = &mut self.devices[station.index()];
         device.listens_from = allocation.end + TURNAROUND;
-        (device.known_backlog, device.status_expected) = (wanted.saturating_sub(block.bytes), false);
-        device.grants.push_back(Grant { allocation, bytes: block.bytes });
-        Event::BlockDue.for_station(station, self.clock.time(allocation.start), io);
+        (device.known_backlog, device.statuses_expected) = (wanted.saturating_sub(block.bytes), 0);
+        device.uplink_grants.push_back(UplinkGrant { allocation, bytes: block.bytes });
+        Event::UplinkDue.for_station(station, self.clock.time(allocation.start), io);
         true
-    }
-
-    /// The device fills a granted block with what it has by now.
-    pub fn send_uplink_block(&mut self, station: StationId, io: &mut dyn LinkIo) {
-        let fate = self.draw_fate();
-        let (device, rules) = (&mut self.devices[station.index()], &self.parameters.rules);
-        let Some(Grant { allocation, bytes }) = device.grants.pop_front() else { return };
-        let polls = device.polls.partition_point(|&poll| poll <= allocation.start);
-        let filling = device.up.fill(bytes, rules.uplink_header, polls > 0);
-        device.up.transmit(filling, Span::millis(allocation.on_air), &mut self.numbers);
-        let frame = self.clock.uplink(station, kind(filling, &self.numbers), allocation, io);
-        io.frame(Frame { length: bytes, packets: &self.numbers, fate, ..frame });
-
-        let read = self.clock.time(allocation.end + rules.uplink_decoding);
-        Event::BlockRead.for_station(station, read, io);
-        if fate != FrameFate::Received {
-            return device.receptions.push_back(Reception::Corrupted { bytes });
-        }
-        device.polls.drain(..polls);
-        let polled = rules.polls(filling.bytes, device.up.backlog());
-        let mut bytes = filling.bytes;
-        while let Some(unit) = device.up.take(&mut bytes, device.set_up, frame.end) {
-            if let Unit::Packet(mut packet) = unit {
-                packet.cause.advance(Part::Propagation, read + self.settings.delay);
-                io.deliver(packet);
-            }
-        }
-        device.receptions.push_back(Reception::Read { backlog: device.up.backlog(), polled });
-    }
-
-    pub fn read_uplink_block(&mut self, station: StationId, io: &mut dyn LinkIo) {
-        let device = &mut self.devices[station.index()];
-        match device.receptions.pop_front() {
-            Some(Reception::Read { backlog, polled }) => {
-                device.known_backlog = if backlog == 0 { 0 } else { reported(backlog) + REPORT_MARGIN };
-                device.status_owed |= polled;
-            }
-            Some(Reception::Corrupted { bytes }) => {
-                device.known_backlog += bytes.saturating_sub(self.parameters.rules.grant_margin).max(1);
-            }
-            None => {}
-        }
-        self.attend(station, io);
-    }
-
-    /// A block that is not read stays in its queue, so the next grant in its direction is HARQ's retransmission.
-    fn draw_fate(&mut self) -> FrameFate {
-        if self.block_errors.chance(self.parameters.block_errors) { FrameFate::Corrupted } else { FrameFate::Received }
-    }
-}
-
-fn kind(filling: Filling, packets: &[u32]) -> Kind {
-    match (packets, filling.units) {
-        ([], 0) => Kind::Status,
-        ([], _) => Kind::Signalling,
-        _ => Kind::Data,
     }
 }

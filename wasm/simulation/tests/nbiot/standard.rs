@@ -46,8 +46,9 @@ fn release_assistance_cuts_a_reports_energy_several_times_over() {
 
 #[test]
 fn release_assistance_works_after_tcp_has_closed_too() {
-    let [assisted, unassisted] = [true, false]
-        .map(|assist| simulate(meter(json!({"protocol.type": "flights", "link.releaseAssistance": assist}))).mean("energy_j"));
+    let [assisted, unassisted] = [true, false].map(|assist| {
+        simulate(meter(json!({"protocol.type": "flights", "link.releaseAssistance": assist}))).mean("energy_j")
+    });
     assert!(unassisted > 3.0 * assisted, "{unassisted} against {assisted}");
 }
 
@@ -84,7 +85,8 @@ fn a_weekly_report_wakes_from_sleep_each_time() {
 
 #[test]
 fn a_thousand_devices_that_wake_together_all_get_through() {
-    let crowd = json!({"devices": 1000, "protocol.type": "flights", "protocol.sizes": [100, 40], "protocol.transport": "udp"});
+    let crowd =
+        json!({"devices": 1000, "protocol.type": "flights", "protocol.sizes": [100, 40], "protocol.transport": "udp"});
     let outcome = simulate(meter(crowd));
     assert!(outcome.rows.iter().all(|row| row.outcome() == "ok"));
     // Slotted access lets in at most 12/e devices in each 320 ms, so the average one waits over half a minute.
