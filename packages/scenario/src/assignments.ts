@@ -5,7 +5,7 @@ import { findSection, fullPath, isGroup, isSetting } from './paths.ts';
 import type { Assignment, Axis, Entry, Node, Problem } from './types.ts';
 
 export function isBlank(node: Node): boolean {
-  return node.type === 'scalar' && /^(null|~|)$/.test(node.text);
+  return node.type === 'scalar' && node.text === '';
 }
 
 /** Flattens nested maps to dotted paths. */

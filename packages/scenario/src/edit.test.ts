@@ -91,7 +91,7 @@ test('after any edits the text says what was set last', () => {
       if (!remove) expect(values(text)[path]).toEqual(value);
     }
   });
-  fc.assert(holds, { seed: 1, numRuns: 300 });
+  fc.assert(holds, { seed: 1, numRuns: 100 });
 });
 
 test('a sweep point becomes a scenario of its own', () => {

@@ -46,6 +46,7 @@ describe('parseQuantity', () => {
     ['time', '1e999 s', 'too large'],
     ['count', '1.5', 'not a whole number'],
     ['count', '9007199254740993', 'too large'],
+    ['count', '10³', 'with no unit'],
     ['count', '1 2', 'Expected a whole number'],
   ])('refuses %s %j', (kind, text, message) => {
     expect(parseQuantity(kind, text)).toMatchObject({ message: expect.stringContaining(message) });

@@ -14,10 +14,11 @@ const GROUPED = /^\d{1,3}([ _']\d{3})+(?!\d)/;
 
 /** Reads `12.5 ms` and the like into base units. */
 export function parseQuantity(kind: NumericKind, written: string): Parsed<number> {
+  // Full-width digits and the micro sign become their usual forms, but 10³ must not become 103.
   const text = written
+    .replace(/[^\p{No}]+/gu, (plain) => plain.normalize('NFKC'))
     .trim()
     .replace(/\s+/g, ' ')
-    .replaceAll('\u00b5', '\u03bc')
     .replace(GROUPED, (digits) => digits.replace(/\D/g, ''));
   if (/\d,\d/.test(text)) return refuseComma(text);
   const [, digits, power = '0', symbol = ''] = QUANTITY.exec(text) ?? [];

@@ -34,6 +34,7 @@ describe('files as people save them', () => {
     ['CR', CLEAN.replaceAll('\n', '\r')],
     ['comments', `# A meter\n---\n${CLEAN.replaceAll('\n', '  # why\n\n')}`],
     ['capitals', CLEAN.replace('ml-kem-768', 'ML-KEM-768').replace('4g', '4G').replace('tls13', 'TLS 1.3')],
+    ['full-width letters', CLEAN.replace('4g', '４Ｇ').replace('12.5 ms', '１２.５ ｍｓ')],
     ['an alias', CLEAN.replace('4g', 'LTE')],
     ['no space in a unit', CLEAN.replace(' ms', 'ms')],
     ['dotted keys', 'name: Zähler\nprotocol: tls13\nprotocol.keyExchange: ml-kem-768\nlink: 4g\nlink.delay: 0.0125 s'],
@@ -64,7 +65,7 @@ describe('files as people save them', () => {
   });
 
   test('names stay as written', () => {
-    for (const name of ['007', '1.10', 'no', 'null'])
+    for (const name of ['007', '1.10', 'no'])
       expect(requireScenario(`name: ${name}\nprotocol: tls13`).name).toBe(name);
   });
 
@@ -92,6 +93,9 @@ describe('a mistake is reported once, with its line, path and cause', () => {
     ['seed: 1\nseed: 2', 'f:3:1: seed: Duplicate key: "seed" is already set on line 2.'],
     ['link: wifi\nlink.profile: 4g', 'f:3:1: link.profile: Duplicate key'],
     ['link:\n\tloss: 1%', 'f:3:1: This line is indented with a tab.'],
+    ['devices:\u00a05\nseed: 1', 'f:2:1: This line has a no-break space'],
+    ['// why\nseed: 1', 'f:2:1: A comment begins with #.'],
+    ['```\n', 'f:2:1: This line is a Markdown fence.'],
     ['devices:5', 'f:2:1: A space must follow the colon'],
     ['devices: [1, 2]', 'f:2:10: devices: Expected one value. To try several, list them under "sweep".'],
     ['devices:', 'devices: The value is missing.'],

@@ -2,7 +2,7 @@ import { stringify } from 'yaml';
 import type { Field, Kind, Term, Value } from './catalogue-types.ts';
 import { findTerm, nearest, quote } from './names.ts';
 import { formatQuantity, type Parsed, parseQuantity, type Refusal } from './quantity.ts';
-import { readTree } from './tree.ts';
+import { NULL, readTree } from './tree.ts';
 import type { Node, Place } from './types.ts';
 
 const NONE = /^(none|null|~|)$/i;
@@ -90,7 +90,7 @@ export function formatValue(kind: Kind, value: Value): string {
 /** Text as one line of YAML that is safe between braces too. */
 export function yamlScalar(text: string): string {
   const plain = !/[,[\]{}\n]|:$/.test(text) && stringify(text, { schema: 'failsafe', lineWidth: 0 }) === `${text}\n`;
-  return plain && text !== '' ? text : JSON.stringify(text);
+  return plain && !NULL.test(text) ? text : JSON.stringify(text);
 }
 
 /** A tree as one line of YAML. */
