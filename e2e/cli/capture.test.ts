@@ -23,17 +23,33 @@ const PUBLISH = '3';
 const HANDSHAKE_DONE = '30';
 const ERROR_SEVERITY = `${0x800000}`;
 
-/** Runs a scenario and reads its capture with tshark, which is given no keys and no hints. */
-function dissect(context: TestContext, scenario: string) {
+/** Runs a scenario and reads its capture with tshark, which is given no keys. */
+function dissect(context: TestContext, scenario: string, preferences: string[] = []) {
   requireProgram(context, 'tshark');
-  const folder = scratch({ 'a.yaml': `${scenario}\ntraffic: { request: 100 B, response: 3 kB, connections: 2, interval: 1 min }` });
+  const folder = scratch({
+    'a.yaml': `${scenario}\ntraffic: { request: 100 B, response: 3 kB, connections: 2, interval: 1 min }`,
+  });
   const rows = rowsOf(succeeded(cli(folder, 'run', 'a.yaml', '--pcap', 'a.pcapng')));
   expect(rows.map(({ outcome }) => outcome)).toEqual(['ok', 'ok']);
-  const checking = ['ip', 'tcp', 'udp'].flatMap((layer) => ['-o', `${layer}.check_checksum:TRUE`]);
-  const json = succeeded(execute(folder, 'tshark', ['-r', 'a.pcapng', ...checking, '-T', 'json', ...FIELDS.flatMap((field) => ['-e', field])]));
-  const frames = (JSON.parse(json) as { _source: { layers: Record<string, string[]> } }[]).map(({ _source }) => _source.layers);
+  const checking = [...['ip', 'tcp', 'udp'].map((layer) => `${layer}.check_checksum:TRUE`), ...preferences].flatMap(
+    (preference) => ['-o', preference],
+  );
+  const json = succeeded(
+    execute(folder, 'tshark', [
+      '-r',
+      'a.pcapng',
+      ...checking,
+      '-T',
+      'json',
+      ...FIELDS.flatMap((field) => ['-e', field]),
+    ]),
+  );
+  const frames = (JSON.parse(json) as { _source: { layers: Record<string, string[]> } }[]).map(
+    ({ _source }) => _source.layers,
+  );
   const all = (field: (typeof FIELDS)[number]) => frames.flatMap((frame) => frame[field] ?? []);
-  const count = (field: (typeof FIELDS)[number], value: string) => all(field).filter((found) => Number(found) === Number(value)).length;
+  const count = (field: (typeof FIELDS)[number], value: string) =>
+    all(field).filter((found) => Number(found) === Number(value)).length;
 
   expect(all('_ws.malformed')).toEqual([]);
   expect(all('_ws.expert.severity')).not.toContain(ERROR_SEVERITY);
@@ -51,21 +67,31 @@ test.for([
   expect(dissect(context, scenario).count('tls.handshake.type', FINISHED)).toBe(4);
 });
 
-test.for(['protocol: quic', 'protocol: { type: quic, signature: ml-dsa-44, resumption: 0-rtt }'])('tshark decrypts every packet with %j', (scenario, context) => {
-  const { all, count } = dissect(context, scenario);
-  expect(count('tls.handshake.type', FINISHED)).toBe(4);
-  expect(count('quic.frame_type', HANDSHAKE_DONE)).toBe(2);
-  expect(all('quic.remaining_payload')).toEqual([]);
-});
+test.for(['protocol: quic', 'protocol: { type: quic, signature: ml-dsa-44, resumption: 0-rtt }'])(
+  'tshark decrypts every packet with %j',
+  (scenario, context) => {
+    const { all, count } = dissect(context, scenario);
+    expect(count('tls.handshake.type', FINISHED)).toBe(4);
+    expect(count('quic.frame_type', HANDSHAKE_DONE)).toBe(2);
+    expect(all('quic.remaining_payload')).toEqual([]);
+  },
+);
 
-test.for(['ecdhe-psk', 'ecdhe-ecdsa', 'tls13'])('tshark finds the publications in MQTT over %s', (security, context) => {
-  const { count } = dissect(context, `protocol: { type: mqtt, security: ${security}, subscribers: 0 }`);
-  // A request and its answer in each connection.
-  expect(count('mqtt.msgtype', PUBLISH)).toBe(4);
-});
+test.for(['ecdhe-psk', 'ecdhe-ecdsa', 'tls13'])(
+  'tshark finds the publications in MQTT over %s',
+  (security, context) => {
+    const { count } = dissect(context, `protocol: { type: mqtt, security: ${security}, subscribers: 0 }`);
+    // A request and its answer in each connection.
+    expect(count('mqtt.msgtype', PUBLISH)).toBe(4);
+  },
+);
 
 test('802.15.4 frames are on an interface of their own, and a lost packet says so', (context) => {
-  const { rows, all, count } = dissect(context, 'protocol: { type: tls13, keyExchange: x25519 }\nlink: { profile: 802.15.4, drop: [1] }');
+  const { rows, all, count } = dissect(
+    context,
+    'protocol: { type: tls13, keyExchange: x25519 }\nlink: { profile: 802.15.4, drop: [1] }',
+    ['6lowpan.context0:fd00:0:0:1::/64', '6lowpan.context1:fd00::/64'],
+  );
   const on = (name: string) => all('frame.interface_name').filter((found) => found === name).length;
   expect(on('ip')).toBe(rows.reduce((sum, { packets }) => sum + Number(packets), 0));
   expect(on('802.15.4')).toBeGreaterThan(on('ip'));
@@ -78,14 +104,19 @@ test("in the qlog, each end's trace receives what the other's sent", () => {
   succeeded(cli(folder, 'run', 'a.yaml', '--qlog', 'a.qlog'));
   type Event = { time: number; name: string; data: { header: { packet_type: string; packet_number: number } } };
   const log: { traces: { events: Event[] }[] } = JSON.parse(readFileSync(join(folder, 'a.qlog'), 'utf8'));
-  expect(log).toMatchObject({ qlog_version: '0.3', traces: [{ vantage_point: { type: 'client' } }, { vantage_point: { type: 'server' } }] });
+  expect(log).toMatchObject({
+    qlog_version: '0.3',
+    traces: [{ vantage_point: { type: 'client' } }, { vantage_point: { type: 'server' } }],
+  });
   const [client, server] = log.traces;
   const sent = client?.events.filter(({ name }) => name === 'transport:packet_sent') ?? [];
   const received = server?.events.filter(({ name }) => name === 'transport:packet_received') ?? [];
   expect(received.length).toBeGreaterThan(2);
   for (const { time, data } of received) {
     const { packet_type, packet_number } = data.header;
-    const twin = sent.find(({ data: { header } }) => header.packet_type === packet_type && header.packet_number === packet_number);
+    const twin = sent.find(
+      ({ data: { header } }) => header.packet_type === packet_type && header.packet_number === packet_number,
+    );
     expect(time - (twin?.time ?? NaN)).toBeGreaterThan(300);
   }
 });

@@ -24,7 +24,8 @@ const TABLES: Record<string, string[][]> = {
     ['Path', 'Default', 'Meaning'],
     ...catalogue.sections.flatMap(({ id, fields }) =>
       fields.map((field) => {
-        const choices = field.kind === 'choice' ? ` One of ${field.choices.map((choice) => code(choice.id)).join(', ')}.` : '';
+        const choices =
+          field.kind === 'choice' ? ` One of ${field.choices.map((choice) => code(choice.id)).join(', ')}.` : '';
         const fallback = formatValue(field, field.default);
         return [code(id ? `${id}.${field.key}` : field.key), fallback && code(fallback), field.help + choices];
       }),
@@ -55,14 +56,18 @@ const TABLES: Record<string, string[][]> = {
 };
 
 function markdown([heading = [], ...rows]: string[][] = []): string {
-  const line = (cells: string[]) => `| ${cells.map((cell) => cell.replace(/\s+/g, ' ').replaceAll('|', '\\|')).join(' | ')} |\n`;
+  const line = (cells: string[]) =>
+    `| ${cells.map((cell) => cell.replace(/\s+/g, ' ').replaceAll('|', '\\|')).join(' | ')} |\n`;
   return `${line(heading)}${'|---'.repeat(heading.length)}|\n${rows.map(line).join('')}`;
 }
 
 test.each(['scenario.md', 'results.md'])('the tables in %s are current', async (name) => {
   const file = join(ROOT, 'docs', name);
   const generated = /(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)/gs;
-  const text = readFileSync(file, 'utf8').replace(generated, (_, start, table, end) => `${start}\n${markdown(TABLES[table])}\n${end}`);
+  const text = readFileSync(file, 'utf8').replace(
+    generated,
+    (_, start, table, end) => `${start}\n${markdown(TABLES[table])}\n${end}`,
+  );
   await expect(text).toMatchFileSnapshot(file);
 });
 

@@ -41,4 +41,5 @@ export function declareLibrary() {
 export function bundlePage() {
   const args = ['build', 'apps/web', '--outDir', join(DIST, 'web'), '--emptyOutDir', '--logLevel', 'warn'];
   runPackage('vite', args, { stdio: ['ignore', 2, 2] });
+  copyFileSync(join(ROOT, 'THIRD-PARTY-NOTICES.md'), join(DIST, 'web/third-party-notices.txt'));
 }

@@ -2,7 +2,10 @@ import { distance } from 'fastest-levenshtein';
 import type { Term } from './catalogue-types.ts';
 
 function fold(name: string): string {
-  return name.normalize('NFKC').toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  return name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
 }
 
 /** The term that `name` spells, whatever its case and punctuation. An id wins over an alias, and that over a label. */

@@ -65,8 +65,7 @@ describe('files as people save them', () => {
   });
 
   test('names stay as written', () => {
-    for (const name of ['007', '1.10', 'no'])
-      expect(requireScenario(`name: ${name}\nprotocol: tls13`).name).toBe(name);
+    for (const name of ['007', '1.10', 'no']) expect(requireScenario(`name: ${name}\nprotocol: tls13`).name).toBe(name);
   });
 
   test('a binary file is refused', () => {

@@ -66,7 +66,8 @@ class TreeReader {
     if (code === 'TAB_AS_INDENT' || /^ *\t/.test(line)) return 'This line is indented with a tab. YAML needs spaces.';
     if (/^\s*```/.test(line)) return 'This line is a Markdown fence. Remove it, and the one at the end.';
     if (/^\s*\/[/*]/.test(line)) return 'A comment begins with #.';
-    if (/(^ *|:)[^\S \t\r]/.test(line)) return 'This line has a no-break space, as in text copied from a page. Type a space.';
+    if (/(^ *|:)[^\S \t\r]/.test(line))
+      return 'This line has a no-break space, as in text copied from a page. Type a space.';
     if (code === 'MULTIPLE_DOCS') return 'A second document begins here. A file holds one scenario.';
     if (code === 'RESOURCE_EXHAUSTION') return TOO_DEEP;
     if (/^\s*[\w.]+:[^\s:]/.test(line)) return 'A space must follow the colon after a key.';
@@ -103,7 +104,11 @@ class TreeReader {
 
     let node: Node;
     if (isScalar(yaml)) {
-      node = { type: 'scalar', text: yaml.type === 'PLAIN' && NULL.test(yaml.source ?? '') ? '' : (yaml.source ?? ''), place };
+      node = {
+        type: 'scalar',
+        text: yaml.type === 'PLAIN' && NULL.test(yaml.source ?? '') ? '' : (yaml.source ?? ''),
+        place,
+      };
     } else if (isSeq(yaml)) {
       const items = yaml.items.map((item) => this.node(item, path, depth + 1, place));
       // [1,500] is two numbers, as in JSON, but in [1,500 ms] the unit belongs to both.
