@@ -2,7 +2,7 @@
 //!
 //! A peer cannot acknowledge packets for which it has no keys yet. If those fill the window, the handshake data that
 //! would give it the keys never leaves, since quinn's probes repeat only the packets in flight. So while handshake
-//! data waits, the packets of later spaces do not count against the window (compare RFC 9002, 7.4).
+//! data waits, the packets of later spaces and padded ACKs do not count against the window (compare RFC 9002, 7.4).
 
 use std::any::Any;
 use std::sync::Arc;

@@ -18,7 +18,7 @@ pub struct Ledger {
     crypto_written: [u64; 3],
     /// Written and never sent.
     unsent_streams: u64,
-    /// The size of the packets that await an acknowledgement.
+    /// The size of the packets that count against the congestion window (RFC 9002, 2).
     in_flight: usize,
 }
 
@@ -26,6 +26,7 @@ struct Sent {
     kind: PacketKind,
     /// What it adds to `in_flight`.
     size: usize,
+    is_ack_eliciting: bool,
     pieces: Vec<(Flow, Range<u64>)>,
     /// When its data first left.
     first_sent: Cause,
@@ -58,17 +59,23 @@ impl Ledger {
         self.crypto_written[space as usize] > self.sent_to.get(&Flow::Crypto(space)).copied().unwrap_or(0)
     }
 
-    /// The bytes in flight that the peer may be unable to read until it has handshake data that is still to be sent.
+    /// The bytes in flight that the peer may not acknowledge until it has handshake data that is still to be sent.
     pub fn in_flight_without_keys(&self) -> usize {
         let has_lost = |space| self.unacknowledged.range((space, 0)..=(space, u64::MAX)).any(|(_, sent)| sent.is_lost);
         let waiting = [Space::Initial, Space::Handshake]
             .into_iter()
             .find(|&space| self.has_unsent_crypto(space) || has_lost(space));
-        waiting.map_or(0, |space| self.in_flight_after(space))
+        waiting.map_or(0, |space| self.in_flight - self.awaited(space).sum::<usize>())
     }
 
-    pub fn in_flight_after(&self, space: Space) -> usize {
-        self.unacknowledged.range((space, u64::MAX)..).map(|(_, sent)| sent.size).sum()
+    /// Whether a packet of this space or an earlier one awaits its acknowledgement.
+    pub fn awaits_ack(&self, space: Space) -> bool {
+        self.awaited(space).next().is_some()
+    }
+
+    fn awaited(&self, space: Space) -> impl Iterator<Item = usize> {
+        let sent = self.unacknowledged.range(..=(space, u64::MAX)).map(|(_, sent)| sent);
+        sent.filter(|sent| sent.is_ack_eliciting && !sent.is_lost).map(|sent| sent.size)
     }
 
     pub fn in_flight(&self) -> usize {
@@ -95,9 +102,11 @@ impl Ledger {
             pieces.push((flow, offset..end));
         }
         load.first_sent = load.first_sent.or(first_sent);
-        let size = if packet.is_ack_eliciting() { packet.length } else { 0 };
+        let is_ack_eliciting = packet.is_ack_eliciting();
+        let is_padded = packet.frames.iter().any(|frame| frame.body == Body::Padding);
+        let size = if is_ack_eliciting || is_padded { packet.length } else { 0 };
         self.in_flight += size;
-        let sent = Sent { kind: packet.kind, size, pieces, first_sent: first_sent.unwrap_or(*now), is_lost: false };
+        let sent = Sent { kind: packet.kind, size, is_ack_eliciting, pieces, first_sent: first_sent.unwrap_or(*now), is_lost: false };
         self.unacknowledged.insert((packet.kind.space(), packet.number), sent);
     }
 

@@ -26,8 +26,8 @@ impl Probe {
     pub fn deadline(&mut self, quinn: &Connection, ledger: &Ledger, now: Time) -> Option<Time> {
         let is_needed = quinn.side().is_client()
             && quinn.is_handshaking()
-            && ledger.in_flight() > 0
-            && ledger.in_flight() == ledger.in_flight_after(Space::Handshake);
+            && ledger.awaits_ack(Space::Data)
+            && !ledger.awaits_ack(Space::Handshake);
         // RFC 9002, 6.2.1, with the variance of a first sample.
         let timeout = (Span::from_seconds(quinn.rtt().as_secs_f64()) * 3).max(Span::millis(1));
         self.due = is_needed.then(|| self.due.unwrap_or(now + timeout * (1 << self.count.min(MOST_DOUBLINGS))));

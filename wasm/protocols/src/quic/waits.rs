@@ -119,7 +119,7 @@ impl Waits {
             Stall::DelayedAck
         } else if is_paced {
             Stall::CongestionWindow
-        } else if ledger.in_flight() > 0 || is_handshaking {
+        } else if ledger.awaits_ack(Space::Data) || is_handshaking {
             Stall::Loss
         } else {
             Stall::Pause
