@@ -7,5 +7,5 @@ export default defineConfig({
   plugins: [react()],
   worker: { format: 'es' },
   // These browsers have light-dark(), on which both themes rest.
-  build: { target: ['chrome123', 'firefox128', 'safari17.5'], chunkSizeWarningLimit: 1000 },
+  build: { target: ['chrome123', 'firefox128', 'safari17.5'], chunkSizeWarningLimit: 1500 },
 });

@@ -3,7 +3,7 @@ name: A lost packet
 protocol:
   type: tls13
 link:
-  profile: wifi
+  profile: 4g
   drop: [4]
 device: esp32
 server: x86-server

@@ -1,9 +1,8 @@
-# A meter on NB-IoT reports every six hours: what do post-quantum keys cost it, and how much does resumption win back?
+# A meter on NB-IoT reports once a day: what do post-quantum keys cost it, and how much does resumption win back?
 name: Ten years on one battery
-repeat: 5
+repeat: 10
 crypto: sized
-protocol:
-  type: tls13
+protocol: tls13
 link:
   profile: nb-iot
   coverage: ce1
@@ -12,17 +11,27 @@ link:
 device: nrf52840
 server: x86-server
 traffic:
-  connections: 8
-  interval: 6 h
+  connections: 7
+  interval: 1 d
   request: 400 B
   response: 40 B
 sweep:
   case:
     Classical, full:
-      protocol: { keyExchange: x25519, signature: ecdsa-p256 }
+      protocol:
+        keyExchange: x25519
+        signature: ecdsa-p256
     Classical, resumed:
-      protocol: { keyExchange: x25519, signature: ecdsa-p256, resumption: ticket }
+      protocol:
+        keyExchange: x25519
+        signature: ecdsa-p256
+        resumption: ticket
     Post-quantum, full:
-      protocol: { keyExchange: x25519-ml-kem-768, signature: ml-dsa-65 }
+      protocol:
+        keyExchange: x25519-ml-kem-768
+        signature: ml-dsa-65
     Post-quantum, resumed:
-      protocol: { keyExchange: x25519-ml-kem-768, signature: ml-dsa-65, resumption: ticket }
+      protocol:
+        keyExchange: x25519-ml-kem-768
+        signature: ml-dsa-65
+        resumption: ticket

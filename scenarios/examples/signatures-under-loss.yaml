@@ -1,11 +1,11 @@
-# The more packets a chain needs, the likelier it is that one is lost: watch the spread grow with the loss.
+# By satellite a large chain starts a round trip behind, and its many packets give loss more to hit.
 name: Signatures under loss
 repeat: 30
 crypto: sized
 protocol:
   type: tls13
   keyExchange: x25519-ml-kem-768
-link: 4g
+link: satellite
 device: esp32
 server: x86-server
 sweep:

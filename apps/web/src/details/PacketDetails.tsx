@@ -29,8 +29,8 @@ export function PacketDetails({ run, packet, origin }: { run: Run; packet: Packe
 
   return (
     <Sheet
-      title={`Packet ${number}`}
-      subtitle={`${route} · ${KINDS[packet.transport]}, ${formatBytes(packet.bytes[1])}`}
+      title={`Packet ${number} · ${formatBytes(packet.bytes[1])}`}
+      subtitle={`${route} · ${KINDS[packet.transport]}`}
     >
       <button type="button" onClick={() => toggleDrop(run, number)}>
         {isDropped(run, number) ? 'Let this packet through' : 'Drop this packet'}

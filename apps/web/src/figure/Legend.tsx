@@ -16,8 +16,8 @@ const ROW = 18;
 export function layOutLegend(entries: LegendEntry[], width: number) {
   let [x, y] = [0, ROW / 2];
   const placed = entries.map((entry) => {
-    const length = textWidth(entry.label, SIZE) + 32;
-    if (x > 0 && x + length - 14 > width) [x, y] = [0, y + ROW];
+    const length = textWidth(entry.label, SIZE) + 29;
+    if (x > 0 && x + length - 12 > width) [x, y] = [0, y + ROW];
     x += length;
     return { ...entry, x: x - length, y };
   });
@@ -47,3 +47,9 @@ export function Cross({ x = 0, y = 0, size = 5 }: { x?: number; y?: number; size
   const path = `M${x - size} ${y - size}l${2 * size} ${2 * size}m0 ${-2 * size}l${-2 * size} ${2 * size}`;
   return <path d={path} fill="none" stroke="var(--bad)" strokeWidth={2.4} strokeLinecap="round" />;
 }
+
+export const SPREAD: LegendEntry = {
+  label: 'Median, with 5th to 95th percentile',
+  colour: 'var(--ink)',
+  shape: <path d="M-6-4v8m0-4H6m0-4v8" fill="none" stroke="currentColor" strokeWidth={1.4} />,
+};

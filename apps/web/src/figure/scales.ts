@@ -7,18 +7,18 @@ export interface ValueScale {
   ticks: { value: number; text: string }[];
 }
 
-/** A scale from zero, or a logarithmic one, that holds these values of a result column, with about `count` ticks. */
+/** A scale for these values of a result column, with about `count` ticks. A `tight` one ends at the largest. */
 export function valueScale(
   values: number[],
   unit: string,
   range: [number, number],
   count: number,
-  logarithmic = false,
+  kind: 'tight' | 'rounded' | 'logarithmic',
 ): ValueScale {
   const most = max(values) || 1;
   const least = min(values.filter((value) => value > 0)) ?? 1;
   const label = (value: number) => ({ value, text: value === 0 ? '0' : formatMeasure(value, unit) });
-  if (logarithmic) {
+  if (kind === 'logarithmic') {
     const scale = scaleLog([least * 0.99, most * 1.01], range)
       .nice()
       .clamp(true);
@@ -29,7 +29,7 @@ export function valueScale(
       ticks: powers.filter((_, index) => index % stride === 0).map(label),
     };
   }
-  // Shares that add up to one must not push the axis past 100% by a rounding error.
-  const scale = scaleLinear([0, most * (1 - 1e-9)], range).nice(count);
+  const scale = scaleLinear([0, most], range);
+  if (kind === 'rounded') scale.nice(count);
   return { at: scale, ticks: scale.ticks(count).map(label) };
 }

@@ -1,7 +1,7 @@
 import { memo } from 'react';
 import type { TimeAxis } from '../scene/axis.ts';
 import { isQuiet } from '../scene/crossing.ts';
-import type { Scene } from '../scene/scene.ts';
+import { notableComputing, type Scene } from '../scene/scene.ts';
 import { usePlayback } from '../state/playback.ts';
 import { partColour, purposeColour } from '../ui/colours.ts';
 
@@ -19,7 +19,7 @@ export const Overview = memo(function Overview({ scene, axis }: OverviewProps) {
   const paint = (row: string[], start: number, end: number, colour: string) => {
     for (let cell = cellAt(start), last = cellAt(end); cell <= last; cell++) row[cell] = colour;
   };
-  for (const work of scene.computing.all) paint(rows[1], work.start, work.end, partColour('compute'));
+  for (const work of notableComputing(scene)) paint(rows[1], work.start, work.end, partColour('compute'));
   for (const crossing of scene.crossings.all) {
     if (isQuiet(crossing)) continue;
     const row = scene.trace.hosts[crossing.packet.from]?.role === 'device' ? rows[0] : rows[2];

@@ -18,16 +18,15 @@ const LONGEST_LIST = 500;
 export function Picker({ label, count, value, nameOf, all, onChange }: PickerProps) {
   if (count <= 1) return null;
   if (count > LONGEST_LIST) {
-    const choose = ({ valueAsNumber, validity }: HTMLInputElement) =>
-      validity.valid && valueAsNumber > 0 && onChange(valueAsNumber - 1);
+    const choose = ({ valueAsNumber, validity }: HTMLInputElement) => validity.valid && valueAsNumber >= 0 && onChange(valueAsNumber);
     return (
       <label className="picker">
         {label}{' '}
         <input
           type="number"
-          min={1}
-          max={count}
-          defaultValue={(value ?? 0) + 1}
+          min={0}
+          max={count - 1}
+          defaultValue={value ?? 0}
           onChange={(event) => choose(event.target)}
         />
       </label>

@@ -45,7 +45,7 @@ function RunViews({ run }: { run: Run }) {
   const slowest = greatest(chosen, ({ start, end }) => end - start);
   const who =
     slowest &&
-    `${hostName(trace, slowest.host)}${slowest.connection > 0 ? `, connection ${slowest.connection + 1}` : ''}`;
+    `${hostName(trace, slowest.host)}${slowest.connection > 0 ? `, connection ${slowest.connection}` : ''}`;
 
   if (!view) return null;
   return (

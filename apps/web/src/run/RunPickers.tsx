@@ -47,7 +47,7 @@ export function FocusPickers({ trace }: { trace: Trace }) {
         count={(max(names.keys()) ?? 0) + 1}
         value={focus.client}
         all="All devices"
-        nameOf={(client) => names.get(client) ?? `Device ${client + 1}`}
+        nameOf={(client) => names.get(client) ?? `Device ${client}`}
         onChange={(client) => setFocus({ client })}
       />
       <Picker
@@ -55,7 +55,7 @@ export function FocusPickers({ trace }: { trace: Trace }) {
         count={connections}
         value={focus.connection}
         all="All connections"
-        nameOf={(connection) => `Connection ${connection + 1}`}
+        nameOf={(connection) => `Connection ${connection}`}
         onChange={(connection) => setFocus({ connection })}
       />
     </>

@@ -65,11 +65,13 @@ export function buildScene(trace: Trace, focus: Focus): Scene {
     connections: chosen,
     hosts: [...hosts],
     crossings: new Intervals(crossings),
-    computing: new Intervals(indexed(trace.computing).filter((work) => belongs(work, work.start))),
+    computing: new Intervals(
+      indexed(trace.computing).filter((work) => work.end > work.start && belongs(work, work.start)),
+    ),
     frames: new Intervals(
       indexed(trace.frames).filter((frame) => hosts.has(frame.host) && frame.end >= start && frame.start <= end),
     ),
-    waits: new Intervals(findWaits(crossings, timers)),
+    waits: new Intervals(findWaits(trace, crossings, timers)),
     radio: new Intervals(radioStates(trace, hosts, { start, end })),
     notes: indexed(trace.notes).filter((note) => belongs(note, note.time)),
   };
@@ -93,4 +95,10 @@ function criticalPackets(trace: Trace, connections: Connection[]): Set<number> {
 
 export function hostName(trace: Trace, host: number): string {
   return trace.hosts[host]?.name ?? `Host ${host}`;
+}
+
+/** Leaves out the microseconds in which a record is sealed or opened, which would be most of the entries. */
+export function notableComputing({ computing, connections }: Scene): Indexed<Computing>[] {
+  const least = (min(connections, ({ start, end }) => end - start) ?? 0) / 1000;
+  return computing.all.filter(({ start, end }) => end - start > least);
 }

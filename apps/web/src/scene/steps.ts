@@ -1,7 +1,7 @@
 import type { Selection } from '../state/selection.ts';
 import { formatTime } from '../ui/format.ts';
 import { type Crossing, crossingName, isQuiet } from './crossing.ts';
-import { hostName, type Scene } from './scene.ts';
+import { hostName, notableComputing, type Scene } from './scene.ts';
 
 /** A moment at which stepping stops: a packet has arrived or some computing is done. */
 export interface Step {
@@ -21,7 +21,7 @@ export function buildSteps(scene: Scene): Step[] {
       endsFlight: false,
     }),
   );
-  const work = scene.computing.all.map(
+  const work = notableComputing(scene).map(
     ({ end, index }): Step => ({
       time: end,
       selection: { kind: 'computing', index },

@@ -1,4 +1,4 @@
-import type { TimerWait } from '@handshake-lab/engine';
+import type { TimerWait, Trace } from '@handshake-lab/engine';
 import type { Crossing } from './crossing.ts';
 import type { Interval } from './intervals.ts';
 
@@ -7,14 +7,25 @@ export interface Wait extends Interval {
   host: number;
   stall: string;
   timer: boolean;
+  /** Whether it delayed the end of its connection. */
+  costly: boolean;
 }
 
 /**
  * The timers that ran out, and the silence before each packet that was held up.
  * Packets that acknowledgements release one after another belong to one wait, the one before the first of them.
  */
-export function findWaits(crossings: Crossing[], timers: TimerWait[]): Wait[] {
-  const waits: Wait[] = timers.map(({ host, start, end, stall }) => ({ host, start, end, stall, timer: true }));
+export function findWaits({ connections }: Trace, crossings: Crossing[], timers: TimerWait[]): Wait[] {
+  const delayed = (connection: number | null, stall: string) =>
+    connections[connection ?? -1]?.stalls.some((named) => named.stall === stall && named.seconds > 0) ?? false;
+  const waits: Wait[] = timers.map(({ host, connection, start, end, stall }) => ({
+    host,
+    start,
+    end,
+    stall,
+    timer: true,
+    costly: delayed(connection, stall),
+  }));
   const timerEnds = new Set(timers.map(({ host, end }) => `${host} ${end}`));
   const lastData = new Map<string, number>();
   for (const { packet, cargo, departure, transmission, end } of crossings) {
@@ -25,7 +36,14 @@ export function findWaits(crossings: Crossing[], timers: TimerWait[]): Wait[] {
     if (!packet.stall || start === undefined || timerEnds.has(`${packet.from} ${packet.sent}`)) continue;
     const oneWayDelay = end - departure - transmission;
     if (packet.sent - start > Math.max(oneWayDelay, 3 * transmission)) {
-      waits.push({ host: packet.from, start, end: packet.sent, stall: packet.stall, timer: false });
+      waits.push({
+        host: packet.from,
+        start,
+        end: packet.sent,
+        stall: packet.stall,
+        timer: false,
+        costly: delayed(packet.connection, packet.stall),
+      });
     }
   }
   return waits;

@@ -2,8 +2,8 @@ import type { PointSummary } from '@handshake-lab/results';
 import { axisField, type Column, formatValue } from '@handshake-lab/scenario';
 import { extent, groups, max } from 'd3-array';
 import { scaleLinear, scaleLog } from 'd3-scale';
-import { area, line, symbol, symbolsFill } from 'd3-shape';
-import { Cross, Legend, type LegendEntry, layOutLegend } from '../figure/Legend.tsx';
+import { line, symbol, symbolsFill } from 'd3-shape';
+import { Cross, Legend, type LegendEntry, layOutLegend, SPREAD } from '../figure/Legend.tsx';
 import { valueScale } from '../figure/scales.ts';
 import { textWidth } from '../figure/text.ts';
 import type { SweepResults } from '../state/sweep.ts';
@@ -45,11 +45,7 @@ export function LineChart({
     ...series
       .slice(0, series.length > 1 ? MOST_IN_LEGEND : 0)
       .map(([label], index) => ({ label, colour: seriesColour(index), shape: <path d={marker(index)} /> })),
-    {
-      label: 'Median, 5th to 95th percentile',
-      colour: 'var(--faint)',
-      shape: <path d="M-6-5h12v10h-12zM-6-1h12v2h-12z" opacity={0.5} />,
-    },
+    SPREAD,
     ...(anyFailed ? [{ label: 'Share that failed', colour: 'var(--bad)', shape: <Cross size={3.5} /> }] : []),
   ];
   const legend = layOutLegend(entries, width);
@@ -59,7 +55,7 @@ export function LineChart({
     const statistics = statisticsOf(summary, column.name);
     return statistics ? [statistics.p5, statistics.p95] : [];
   });
-  const y = valueScale(values, column.unit, [bottom, top], 4, logarithmic);
+  const y = valueScale(values, column.unit, [bottom, top], 4, logarithmic ? 'logarithmic' : 'rounded');
   const left = (max(y.ticks, ({ text }) => textWidth(text, 11)) ?? 0) + 10;
   const [least = 0, most = 1] = extent(summaries, xOf);
   const isWide = least > 0 && most / least > WIDE_SPAN;
@@ -116,8 +112,10 @@ export function LineChart({
         </g>
       ))}
       {series.map(([name, members], index) => {
+        // Lines stand slightly apart, so that their whiskers do not hide one another.
+        const aside = (index - (series.length - 1) / 2) * Math.min(6, 20 / series.length);
         const points = members
-          .map((summary) => ({ summary, x: x(xOf(summary)), figures: statisticsOf(summary, column.name) }))
+          .map((summary) => ({ summary, x: x(xOf(summary)) + aside, figures: statisticsOf(summary, column.name) }))
           .sort((a, b) => a.x - b.x);
         type Point = (typeof points)[number];
         const at =
@@ -129,9 +127,14 @@ export function LineChart({
         return (
           <g key={name} fill={colour}>
             <path
-              d={area<Point>((point) => point.x, at('p5'), at('p95')).defined(hasValue)(points) ?? ''}
-              opacity={0.14}
-              pointerEvents="none"
+              d={points
+                .filter(hasValue)
+                .map((point) => `M${point.x - 3} ${at('p5')(point)}h6m-3 0V${at('p95')(point)}m-3 0h6`)
+                .join('')}
+              fill="none"
+              stroke={colour}
+              strokeWidth={1.2}
+              opacity={0.75}
             />
             <path
               d={line<Point>((point) => point.x, at('median')).defined(hasValue)(points) ?? ''}

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { type Bar, BarChart, barChartHeight } from '../figure/BarChart.tsx';
 import type { Caption } from '../figure/exportSvg.ts';
 import { Figure } from '../figure/Figure.tsx';
-import type { LegendEntry } from '../figure/Legend.tsx';
+import { SPREAD } from '../figure/Legend.tsx';
 import { BATTERY_DRAIN, type Breakdown, ENERGY_BY_STATE, TIME_BY_CAUSE } from '../run/breakdowns.ts';
 import { describeEngine, describeProvenance, titleOf } from '../run/describe.ts';
 import type { SweepResults } from '../state/sweep.ts';
@@ -15,12 +15,6 @@ import { describePoint, failedCount, opensRun, pointName, statisticsOf } from '.
 const BREAKDOWNS = [TIME_BY_CAUSE, ENERGY_BY_STATE, BATTERY_DRAIN];
 const HEIGHT = 250;
 const MOST_BARS = 120;
-
-const WHISKER: LegendEntry = {
-  label: 'Median, 5th to 95th percentile',
-  colour: 'var(--ink)',
-  shape: <path d="M-6-4v8m0-4H6m0-4v8" fill="none" stroke="currentColor" strokeWidth={1.4} />,
-};
 
 /** One result over the sweep: lines if a number is swept, and otherwise a bar for each point. */
 export function SweepChart({ name, results, initial }: { name: string; results: SweepResults; initial: string }) {
@@ -73,7 +67,7 @@ export function SweepChart({ name, results, initial }: { name: string; results: 
             {...size}
             bars={bars ?? []}
             unit={measure.unit}
-            legend={isBreakdown ? measure.parts : [WHISKER]}
+            legend={isBreakdown ? measure.parts : [SPREAD]}
             logarithmic={logarithmic && !isBreakdown}
           />
         ) : (

@@ -82,7 +82,7 @@ function Status({ scenario }: { scenario: Scenario }) {
 function Results({ results, stale }: { results: SweepResults; stale: boolean }) {
   const { scenario, runs } = results;
   // Whoever sets the reporting interval is asking how long the battery lasts.
-  const asksAboutBattery = scenario.assignments.some(({ path }) => path === 'traffic.interval');
+  const asksAboutBattery = [...scenario.assignments, ...scenario.sweep].some(({ path }) => path === 'traffic.interval');
   const second = asksAboutBattery ? 'battery_years' : 'throughput_bit_s';
   const fault = runs.find((run) => run.fault)?.fault;
   return (

@@ -52,7 +52,7 @@ export function firstValues({ field, value }: Pick<Setting, 'field' | 'value'>):
 export function axisLabel(scenario: Scenario, axis: Axis): string {
   const [id = '', key] = axis.path?.split('.') ?? [];
   const section = findSection(id);
-  if (section && key === section.selector?.key) return section.label;
+  if (section?.selector && key === section.selector.key) return section.label;
   return axisField(scenario, axis)?.label ?? axis.name.charAt(0).toUpperCase() + axis.name.slice(1);
 }
 

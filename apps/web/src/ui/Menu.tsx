@@ -1,12 +1,15 @@
-import { type KeyboardEvent, type ReactNode, useId, useRef } from 'react';
+import { type KeyboardEvent, type ReactNode, useId, useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { Icon } from './Icon.tsx';
 
 /** A button that opens a list of actions. The browser's popover closes it on Escape and on a click elsewhere. */
 export function Menu({ label, children }: { label: string; children: ReactNode }) {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
+  const [wasOpened, setWasOpened] = useState(false);
 
-  function place(list: HTMLElement) {
+  function prepare(list: HTMLElement) {
+    flushSync(() => setWasOpened(true));
     const anchor = button.current?.getBoundingClientRect();
     if (!anchor) return;
     const onLeft = anchor.left < innerWidth / 2;
@@ -34,12 +37,12 @@ export function Menu({ label, children }: { label: string; children: ReactNode }
         popover="auto"
         role="menu"
         aria-label={label}
-        onBeforeToggle={(event) => place(event.currentTarget)}
+        onBeforeToggle={(event) => prepare(event.currentTarget)}
         onToggle={(event) => event.newState === 'open' && enabledItems(event.currentTarget)[0]?.focus()}
         onClick={(event) => event.currentTarget.hidePopover()}
         onKeyDown={moveFocus}
       >
-        {children}
+        {wasOpened && children}
       </div>
     </>
   );

@@ -7,10 +7,17 @@ import { Figure } from '../../figure/Figure.tsx';
 import { BATTERY_DRAIN, type Breakdown, dominant, ENERGY_BY_STATE } from '../../run/breakdowns.ts';
 import { captionFor, findSetting, valueLabel, variantLabel } from '../../run/describe.ts';
 import { formatShare, inSentence } from '../../ui/format.ts';
+import { showPage } from '../../state/workspace.ts';
+import { setAxis } from '../../sweep/axes.ts';
 import type { ViewProps } from '../view.ts';
 import './energy.css';
 
 const COULOMBS_IN_MILLIAMPERE_HOUR = 3.6;
+
+function sweepInterval(): void {
+  setAxis('traffic.interval', ['10 min', '1 h', '6 h', '1 d', '7 d']);
+  showPage('sweep');
+}
 
 /** What the connections in focus cost the device, and how long its battery would last. */
 export function EnergyView({ run, scene }: ViewProps) {
@@ -69,6 +76,9 @@ export function EnergyView({ run, scene }: ViewProps) {
           <strong>{inSentence(drain?.label ?? '')}</strong>.
         </p>
         {chart(BATTERY_DRAIN, 1)}
+        <button type="button" onClick={sweepInterval}>
+          Chart battery life against the interval
+        </button>
       </section>
     </div>
   );

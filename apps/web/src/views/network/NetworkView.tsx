@@ -17,9 +17,10 @@ import type { ViewProps } from '../view.ts';
 import { along, mapNetwork, type NetworkMap } from './map.ts';
 
 const MOST_IN_FLIGHT = 300;
-const ring = (colour: string) => <circle r={4.5} fill="none" stroke={colour} strokeWidth={2.5} />;
+const LONGEST_QUEUE = 12;
+const RING = <circle r={4.5} fill="none" stroke="currentColor" strokeWidth={2.5} />;
 const STATES: LegendEntry[] = [
-  { label: 'Computing', colour: partColour('compute'), shape: ring('currentColor') },
+  { label: 'Computing', colour: partColour('compute'), shape: RING },
   { label: 'Secured', colour: 'var(--good)', shape: LOCK },
   { label: 'Lost or failed', colour: 'var(--bad)', shape: <Cross size={4} /> },
 ];
@@ -68,12 +69,12 @@ function Network({ scene, size, link }: { scene: Scene; size: Size; link: string
 function Traffic({ scene, map: { spots, hub } }: { scene: Scene; map: NetworkMap }) {
   const time = useTime();
   const underWay = scene.crossings.at(time);
-  const waiting = underWay.filter(({ departure }) => departure >= time).length;
+  const waiting = underWay.filter(({ departure }) => departure >= time);
   const total = useMemo(() => sum(scene.crossings.all, ({ packet }) => packet.bytes[1]), [scene]);
   const tally =
     time === Infinity
       ? [`${plural(scene.crossings.all.length, 'packet')}, ${formatBytes(total)}`, 'Play to watch them cross']
-      : [`${underWay.length - waiting} in flight`, `${waiting} waiting for the link`];
+      : [`${underWay.length - waiting.length} in flight`, `${waiting.length} waiting for the link`];
   return (
     <>
       {tally.map((line, row) => (
@@ -81,6 +82,15 @@ function Traffic({ scene, map: { spots, hub } }: { scene: Scene; map: NetworkMap
           {line}
         </text>
       ))}
+      {[...group(waiting, ({ packet }) => packet.from)].flatMap(([host, queue]) => {
+        const spot = spots.get(host);
+        if (!spot?.named) return [];
+        // The queue stands behind its host, away from the link.
+        const away = Math.sign(spot.x - hub.x);
+        return queue.slice(0, LONGEST_QUEUE).map(({ packet, purpose }, place) => (
+          <rect key={packet.number} x={spot.x + away * (spot.radius + 8 + place * 6) - 2} y={spot.y - 7} width={4} height={14} rx={1} fill={purposeColour(purpose)} />
+        ));
+      })}
       {underWay.slice(0, MOST_IN_FLIGHT).map((crossing) => {
         const { packet, departure } = crossing;
         const [from, to] = [spots.get(packet.from), spots.get(packet.to)];

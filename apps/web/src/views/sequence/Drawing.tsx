@@ -26,11 +26,11 @@ export const Drawing = memo(function Drawing({ layout, top, bottom }: DrawingPro
   return (
     <>
       <Ruler layout={layout} during={during} />
+      <CriticalPath layout={layout} crossings={shown} />
       <Lifelines layout={layout} during={during} />
       {layered.map((crossing) => (
         <PacketBand key={crossing.packet.number} layout={layout} crossing={crossing} />
       ))}
-      <CriticalPath layout={layout} crossings={shown} />
       <ComputingBlocks layout={layout} during={during} />
     </>
   );

@@ -25,7 +25,7 @@ const MARKS: Record<Label['mark'], React.ReactNode> = {
 
 export const LabelMark = memo(function LabelMark({ label, ahead }: { label: Label; ahead: boolean }) {
   const { x, y, side, anchorY, room, mark, colour, rank } = label;
-  const reach = room > 150 ? 34 : 16;
+  const reach = room > 230 ? 34 : room > 150 ? 24 : 16;
   const indent = reach + (mark === 'none' ? 4 : 17);
   const weight = rank === 'vital' ? 650 : mark === 'none' ? 400 : 500;
   const textRoom = room - indent - 8;

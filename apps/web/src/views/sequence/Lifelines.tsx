@@ -85,12 +85,12 @@ export function Lifelines({ layout, during }: LifelinesProps) {
           width={10}
           rx={2}
           {...rows(layout, wait, during)}
-          fill="var(--stall-soft)"
-          stroke="var(--stall)"
-          strokeWidth={1.5}
+          fill={wait.costly ? 'var(--stall-soft)' : 'transparent'}
+          stroke={wait.costly ? 'var(--stall)' : 'var(--faint)'}
+          strokeWidth={wait.costly ? 1.5 : 0.8}
           strokeDasharray={wait.timer ? '4 2' : undefined}
         >
-          <title>{termOf(catalogue.stalls, wait.stall).help}</title>
+          <title>{`${termOf(catalogue.stalls, wait.stall).label}, ${formatTime(wait.end - wait.start)}`}</title>
         </rect>
       ))}
     </>

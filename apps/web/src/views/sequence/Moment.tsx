@@ -3,11 +3,11 @@ import type { Intervals } from '../../scene/intervals.ts';
 import { useTime } from '../../state/playback.ts';
 import { useSelection } from '../../state/selection.ts';
 import { purposeColour } from '../../ui/colours.ts';
+import { bandOf } from './bands.ts';
 import { LabelMark } from './LabelMark.tsx';
 import { rows } from './Lifelines.tsx';
 import type { Label } from './labels.ts';
 import { type Layout, RULER } from './layout.ts';
-import { bandOf } from './Packets.tsx';
 
 interface MomentProps {
   layout: Layout;

@@ -1,37 +1,23 @@
 import { sum } from 'd3-array';
 import { memo } from 'react';
 import { Cross } from '../../figure/Legend.tsx';
-import { type Crossing, crossingName, isQuiet, LOST_AT } from '../../scene/crossing.ts';
+import { type Crossing, crossingName, isQuiet } from '../../scene/crossing.ts';
 import { selectable } from '../../state/selection.ts';
 import { partColour, purposeColour } from '../../ui/colours.ts';
 import { formatBytes } from '../../ui/format.ts';
+import { bandOf } from './bands.ts';
 import type { Layout } from './layout.ts';
 
-const THINNEST = 3;
 const HEAD = 8;
-
-/** A packet's band: its leading edge runs from (x0, y0) to (x1, y1), and its trailing edge lies below that. */
-export function bandOf({ x, y }: Layout, crossing: Crossing) {
-  const { packet, departure, transmission, end } = crossing;
-  const reach = packet.loss ? LOST_AT : 1;
-  const towards = (from: number, to: number) => from + (to - from) * reach;
-  const [x0, y0] = [x(packet.from), y(departure)];
-  const [x1, y1] = [towards(x0, x(packet.to)), towards(y0, y(end - transmission))];
-  const depth0 = y(departure + transmission) - y0;
-  const depth1 = towards(depth0, y(end) - y(end - transmission));
-  const least = crossing.cargo.length > 0 ? THINNEST : 0;
-  const [thick0, thick1] = [Math.max(depth0, least), Math.max(depth1, least)];
-  /** The line at a share of the way from the leading edge to the trailing one. */
-  const edge = (share: number): [string, string] => [`${x0} ${y0 + thick0 * share}`, `${x1} ${y1 + thick1 * share}`];
-  const outline = (from = 0, to = 1) => `M${edge(from).join('L')}L${edge(to).reverse().join('L')}z`;
-  return { x0, y0, x1, y1, thick0, thick1, edge, outline };
-}
+/** A band thicker than this is a tint with an arrow down its middle, so that those that cross it still show. */
+const THICKEST_SOLID = 7;
 
 export const PacketBand = memo(function PacketBand({ layout, crossing }: { layout: Layout; crossing: Crossing }) {
   const { packet, cargo, critical } = crossing;
   const band = bandOf(layout, crossing);
   const { x0, y0, x1, y1, thick1 } = band;
   const quiet = isQuiet(crossing);
+  const wide = band.thick0 > THICKEST_SOLID;
   const colour = purposeColour(crossing.purpose);
   const queued = y0 - layout.y(packet.sent);
   const inward = Math.sign(x1 - x0);
@@ -42,8 +28,8 @@ export const PacketBand = memo(function PacketBand({ layout, crossing }: { layou
   return (
     <g data-packet={packet.number} {...selectable({ kind: 'packet', index: packet.number - 1 })}>
       <title>{`Packet ${packet.number}: ${crossingName(crossing)}, ${formatBytes(packet.bytes[1])}`}</title>
-      <path d={band.outline()} fill="transparent" stroke="transparent" strokeWidth={quiet ? 4 : 6} />
-      {queued > 3 && !quiet && (
+      {cargo.length === 0 && <path d={band.outline()} fill="none" stroke="transparent" strokeWidth={6} />}
+      {queued > 12 && critical && (
         <path
           d={`M${x0 + inward * 8} ${y0 - queued}V${y0}`}
           stroke={partColour('medium_wait')}
@@ -55,26 +41,25 @@ export const PacketBand = memo(function PacketBand({ layout, crossing }: { layou
         <path
           d={band.outline()}
           fill={colour}
+          fillOpacity={0.3}
           stroke={colour}
-          strokeWidth={quiet ? 0.7 : 1.5}
-          opacity={quiet ? 0.45 : 0.9}
+          strokeWidth={band.thick0 < 2 && (critical || !quiet) ? 1.5 : 0.7}
+          opacity={critical || !quiet ? 1 : 0.4}
         />
       )}
       {cargo.map(({ index, message, start, length }) => {
         filled += length;
         const stripe = band.outline((filled - length) / total, filled / total);
         return (
-          <path
-            key={`${index} ${start}`}
-            d={stripe}
-            fill={purposeColour(message.purpose)}
-            opacity={quiet ? 0.4 : critical ? 1 : 0.8}
-          />
+          <path key={`${index} ${start}`} d={stripe} fill={purposeColour(message.purpose)} opacity={wide ? 0.25 : quiet ? 0.4 : 1} />
         );
       })}
-      {cargo.length > 0 && <path d={`M${band.edge(0).join('L')}`} stroke="var(--surface)" strokeWidth={0.8} />}
+      {cargo.length > 0 && (
+        <path d={`M${band.edge(0).join('L')}`} stroke="var(--surface)" strokeWidth={Math.min(band.thick0 / 5, 1)} />
+      )}
+      {wide && !quiet && <path d={`M${band.edge(0.5).join('L')}`} stroke={colour} strokeWidth={2} />}
       {packet.retransmission && (
-        <path d={band.outline()} fill="none" stroke="var(--bad)" strokeWidth={1.2} strokeDasharray="5 3" />
+        <path d={wide ? `M${band.edge(0.5).join('L')}` : band.outline()} fill="none" stroke="var(--bad)" strokeWidth={wide ? 2 : 1.2} strokeDasharray="5 3" />
       )}
       {packet.loss ? (
         <Cross x={x1} y={y1 + thick1 / 2} size={6} />
@@ -97,7 +82,7 @@ export function CriticalPath({ layout, crossings }: { layout: Layout; crossings:
   const path = crossings
     .filter(({ critical }) => critical)
     .map((crossing) => {
-      const [from, to] = bandOf(layout, crossing).edge(1);
+      const [from, to] = bandOf(layout, crossing).edge(0.5);
       const before = packets[(crossing.packet.after ?? 0) - 1];
       const waited = before?.to === crossing.packet.from ? `${layout.x(before.to)} ${layout.y(before.arrived)}L` : '';
       return `M${waited}${from}L${to}`;
@@ -106,8 +91,9 @@ export function CriticalPath({ layout, crossings }: { layout: Layout; crossings:
     <path
       d={path.join('')}
       fill="none"
-      stroke="var(--ink)"
-      strokeWidth={1.6}
+      stroke="var(--critical)"
+      strokeWidth={12}
+      strokeLinecap="round"
       strokeLinejoin="round"
       pointerEvents="none"
     />

@@ -14,13 +14,14 @@ import { Choice } from '../../ui/Choice.tsx';
 import { useSize } from '../../ui/useSize.ts';
 import { ViewTools } from '../ViewTools.tsx';
 import type { ViewProps } from '../view.ts';
+import { bandOf } from './bands.ts';
 import { Drawing } from './Drawing.tsx';
 import { HEADS_HEIGHT, Heads } from './Lifelines.tsx';
-import { collectRemarks, placeLabels } from './labels.ts';
+import { placeLabels } from './labels.ts';
 import { type Layout, layOut, RULER } from './layout.ts';
 import { legendEntries } from './legend.tsx';
 import { Moment, Selected } from './Moment.tsx';
-import { bandOf } from './Packets.tsx';
+import { collectRemarks } from './remarks.ts';
 
 const AXES: { id: AxisKind; label: string }[] = [
   { id: 'linear', label: 'To scale' },

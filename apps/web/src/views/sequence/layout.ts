@@ -1,6 +1,7 @@
 import { type AxisKind, buildAxis, type TimeAxis } from '../../scene/axis.ts';
 import { hostName, type Scene } from '../../scene/scene.ts';
 import { plural } from '../../ui/format.ts';
+import { type Widening, widenBursts } from './bands.ts';
 
 export interface Lane {
   x: number;
@@ -15,6 +16,7 @@ export interface Layout {
   width: number;
   height: number;
   lanes: Lane[];
+  widening: Widening;
   laneOf(host: number): number;
   x(host: number): number;
   y(time: number): number;
@@ -26,12 +28,12 @@ export const RULER = 62;
 const TOP = 14;
 const BOTTOM = 16;
 const NARROWEST_LANE = 78;
-const WIDEST_GUTTER = 300;
+const WIDEST_GUTTER = 262;
 
 export function layOut(scene: Scene, kind: AxisKind, width: number, room: number, zoom: number): Layout {
   const axis = buildAxis(scene, kind, Math.max(room - TOP - BOTTOM, 100), zoom);
   const usable = width - RULER;
-  const gutter = Math.min(usable * (scene.hosts.length > 2 ? 0.24 : 0.33), WIDEST_GUTTER);
+  const gutter = Math.min(usable * (scene.hosts.length > 2 ? 0.25 : 0.37), WIDEST_GUTTER);
   const span = usable - 2 * gutter;
   const groups = groupHosts(scene, Math.max(Math.floor(span / NARROWEST_LANE) + 1, 3));
   const lanes = groups.map((hosts, index) => ({
@@ -41,15 +43,17 @@ export function layOut(scene: Scene, kind: AxisKind, width: number, room: number
   }));
   const indices = new Map(lanes.flatMap(({ hosts }, index) => hosts.map((host) => [host, index] as const)));
   const laneOf = (host: number) => indices.get(host) ?? 0;
+  const y = (time: number) => TOP + axis.position(Math.min(time, scene.end));
   return {
     scene,
     axis,
     width,
     height: axis.length + TOP + BOTTOM,
     lanes,
+    widening: widenBursts(scene.crossings.all, y),
     laneOf,
     x: (host) => lanes[laneOf(host)]?.x ?? 0,
-    y: (time) => TOP + axis.position(Math.min(time, scene.end)),
+    y,
     time: (y) => axis.time(y - TOP),
   };
 }

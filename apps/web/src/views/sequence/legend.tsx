@@ -2,7 +2,6 @@ import { catalogue } from '@handshake-lab/scenario';
 import { Cross, type LegendEntry } from '../../figure/Legend.tsx';
 import type { Scene } from '../../scene/scene.ts';
 import { partColour, purposeColour, stateColour } from '../../ui/colours.ts';
-import { inSentence } from '../../ui/format.ts';
 import { AGAIN, LOCK } from './LabelMark.tsx';
 
 const STRIP = <rect x={-3} y={-6} width={6} height={12} />;
@@ -30,8 +29,8 @@ export function legendEntries(scene: Scene): LegendEntry[] {
     {
       label: 'Critical path',
       help: 'The chain of packets that decided when the connection ended.',
-      colour: 'var(--ink)',
-      shape: <path d="M-6-3L6 3" stroke="currentColor" strokeWidth={1.8} />,
+      colour: 'var(--critical)',
+      shape: <path d="M-3-1L3 1" stroke="currentColor" strokeWidth={9} strokeLinecap="round" />,
     },
     crossings.some(({ packet }) => packet.loss) && { label: 'Lost', colour: 'var(--bad)', shape: <Cross size={4} /> },
     crossings.some(({ packet }) => packet.retransmission) && {
@@ -47,11 +46,15 @@ export function legendEntries(scene: Scene): LegendEntry[] {
   ];
   const radio = catalogue.radioStates
     .filter(({ id }) => states.has(id) && id !== 'asleep')
-    .map(({ id, label, help }) => ({
-      label: `Radio ${inSentence(label)}`,
+    .map(({ id, help }, index) => ({
+      label: index === 0 ? `Radio ${id}` : id,
       help,
       colour: stateColour(id),
       shape: STRIP,
     }));
-  return [...purposeEntries(scene), ...marks.filter((mark) => mark !== false), ...radio];
+  return [
+    ...purposeEntries(scene).filter(({ colour }) => colour !== purposeColour('control')),
+    ...marks.filter((mark) => mark !== false),
+    ...radio,
+  ];
 }
