@@ -48,7 +48,13 @@ export function BarChart({ bars, unit, legend: entries, width, height, logarithm
   const right = max(rows, ({ note, failures }) => noteWidth(note) + (failures ? noteWidth(failures) + 14 : 0)) ?? 0;
   const end = width - Math.max(right, 28);
   const values = rows.flatMap(({ total, reach, spread }) => [total, reach, spread?.[0] ?? total]);
-  const scale = valueScale(values, unit, [left, end], Math.max(Math.floor((end - left) / 75), 2), logarithmic ? 'logarithmic' : 'tight');
+  const scale = valueScale(
+    values,
+    unit,
+    [left, end],
+    Math.max(Math.floor((end - left) / 75), 2),
+    logarithmic ? 'logarithmic' : 'tight',
+  );
   const pitch = Math.min((height - AXIS - legend.height - 8) / rows.length, TALLEST_ROW);
   const bottom = pitch * rows.length + 2;
   const thickness = Math.min(pitch - 8, 20);

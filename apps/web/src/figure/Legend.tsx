@@ -1,3 +1,4 @@
+import { sum } from 'd3-array';
 import type { ReactNode } from 'react';
 import { textWidth } from './text.ts';
 
@@ -7,6 +8,8 @@ export interface LegendEntry {
   colour: string;
   /** Drawn around the origin, about 12 pixels across; a square by default. */
   shape?: ReactNode;
+  /** Whether it stays in one row with the entry before. */
+  continues?: boolean;
 }
 
 const SIZE = 12;
@@ -15,11 +18,13 @@ const ROW = 18;
 /** Sets the entries in rows no wider than `width`. The legend is part of the SVG, so that an export has it too. */
 export function layOutLegend(entries: LegendEntry[], width: number) {
   let [x, y] = [0, ROW / 2];
-  const placed = entries.map((entry) => {
-    const length = textWidth(entry.label, SIZE) + 29;
-    if (x > 0 && x + length - 12 > width) [x, y] = [0, y + ROW];
-    x += length;
-    return { ...entry, x: x - length, y };
+  const lengthOf = ({ label }: LegendEntry) => textWidth(label, SIZE) + 29;
+  const placed = entries.map((entry, index) => {
+    const next = entries.findIndex((other, at) => at > index && !other.continues);
+    const together = sum(entries.slice(index, next < 0 ? undefined : next), lengthOf);
+    if (x > 0 && x + together - 12 > width) [x, y] = [0, y + ROW];
+    x += lengthOf(entry);
+    return { ...entry, x: x - lengthOf(entry), y };
   });
   return { placed, height: entries.length > 0 ? y + ROW / 2 : 0 };
 }

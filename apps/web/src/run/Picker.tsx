@@ -18,7 +18,8 @@ const LONGEST_LIST = 500;
 export function Picker({ label, count, value, nameOf, all, onChange }: PickerProps) {
   if (count <= 1) return null;
   if (count > LONGEST_LIST) {
-    const choose = ({ valueAsNumber, validity }: HTMLInputElement) => validity.valid && valueAsNumber >= 0 && onChange(valueAsNumber);
+    const choose = ({ valueAsNumber, validity }: HTMLInputElement) =>
+      validity.valid && valueAsNumber >= 0 && onChange(valueAsNumber);
     return (
       <label className="picker">
         {label}{' '}

@@ -44,8 +44,7 @@ function RunViews({ run }: { run: Run }) {
   const chosen = scene.connections.filter((connection) => (focus.client ?? connection.client) === connection.client);
   const slowest = greatest(chosen, ({ start, end }) => end - start);
   const who =
-    slowest &&
-    `${hostName(trace, slowest.host)}${slowest.connection > 0 ? `, connection ${slowest.connection}` : ''}`;
+    slowest && `${hostName(trace, slowest.host)}${slowest.connection > 0 ? `, connection ${slowest.connection}` : ''}`;
 
   if (!view) return null;
   return (

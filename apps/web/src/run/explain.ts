@@ -39,7 +39,7 @@ export function explainParts({ parts, start, end }: Connection): Sentence[] {
     .sort((a, b) => b.share - a.share)
     .slice(0, 2)
     .map(({ label, share }, index) => `${formatShare(share)} ${index === 0 ? 'went ' : ''}on ${inSentence(label)}`);
-  return shares.length > 0 ? [[`Of that, ${formatList(shares)}.`, '', '']] : [];
+  return shares.length > 0 ? [[`Of that time, ${formatList(shares)}.`, '', '']] : [];
 }
 
 export function explainStalls({ stalls }: Connection): Sentence[] {

@@ -20,13 +20,15 @@ const FOLD_LENGTH = 36;
 /** Idle time is folded once it is this many times as long as the longest busy stretch. */
 const FOLD_RATIO = 1.5;
 const ROOM_FOR_PACKET = 7;
-const ROOM_FOR_STEP = 13;
+const ROOM_FOR_STEP = 11;
+/** A scene is squeezed by up to this factor to spare the scrolling. */
+const SQUEEZE = 1.5;
 /** Browsers cannot scroll an element much longer than this. */
 const LONGEST = 8e6;
 
 /** An axis that is at least `room` long, longer if the scene would be crowded, and then magnified by `zoom`. */
 export function buildAxis(scene: Scene, kind: AxisKind, room: number, zoom = 1): TimeAxis {
-  const fit = (needed: number) => Math.min(Math.max(room, needed) * zoom, LONGEST);
+  const fit = (needed: number) => Math.min((needed > room * SQUEEZE ? needed : room) * zoom, LONGEST);
   return kind === 'linear' ? foldedAxis(scene, fit) : stepAxis(scene, fit);
 }
 

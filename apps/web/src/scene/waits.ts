@@ -46,5 +46,23 @@ export function findWaits({ connections }: Trace, crossings: Crossing[], timers:
       });
     }
   }
-  return waits;
+  return mergeOverlaps(waits);
+}
+
+/** One silence can have several timers and held packets in it. */
+function mergeOverlaps(waits: Wait[]): Wait[] {
+  const latest = new Map<string, Wait>();
+  return waits
+    .sort((a, b) => a.start - b.start)
+    .filter((wait) => {
+      const kind = `${wait.host} ${wait.stall} ${wait.costly}`;
+      const before = latest.get(kind);
+      if (before && wait.start < before.end) {
+        before.end = Math.max(before.end, wait.end);
+        before.timer &&= wait.timer;
+        return false;
+      }
+      latest.set(kind, wait);
+      return true;
+    });
 }

@@ -6,9 +6,9 @@ import { type Bar, BarChart } from '../../figure/BarChart.tsx';
 import { Figure } from '../../figure/Figure.tsx';
 import { BATTERY_DRAIN, type Breakdown, dominant, ENERGY_BY_STATE } from '../../run/breakdowns.ts';
 import { captionFor, findSetting, valueLabel, variantLabel } from '../../run/describe.ts';
-import { formatShare, inSentence } from '../../ui/format.ts';
 import { showPage } from '../../state/workspace.ts';
 import { setAxis } from '../../sweep/axes.ts';
+import { formatShare, inSentence } from '../../ui/format.ts';
 import type { ViewProps } from '../view.ts';
 import './energy.css';
 

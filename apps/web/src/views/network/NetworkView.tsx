@@ -87,9 +87,19 @@ function Traffic({ scene, map: { spots, hub } }: { scene: Scene; map: NetworkMap
         if (!spot?.named) return [];
         // The queue stands behind its host, away from the link.
         const away = Math.sign(spot.x - hub.x);
-        return queue.slice(0, LONGEST_QUEUE).map(({ packet, purpose }, place) => (
-          <rect key={packet.number} x={spot.x + away * (spot.radius + 8 + place * 6) - 2} y={spot.y - 7} width={4} height={14} rx={1} fill={purposeColour(purpose)} />
-        ));
+        return queue
+          .slice(0, LONGEST_QUEUE)
+          .map(({ packet, purpose }, place) => (
+            <rect
+              key={packet.number}
+              x={spot.x + away * (spot.radius + 8 + place * 6) - 2}
+              y={spot.y - 7}
+              width={4}
+              height={14}
+              rx={1}
+              fill={purposeColour(purpose)}
+            />
+          ));
       })}
       {underWay.slice(0, MOST_IN_FLIGHT).map((crossing) => {
         const { packet, departure } = crossing;

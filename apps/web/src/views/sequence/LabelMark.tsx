@@ -24,7 +24,7 @@ const MARKS: Record<Label['mark'], React.ReactNode> = {
 };
 
 export const LabelMark = memo(function LabelMark({ label, ahead }: { label: Label; ahead: boolean }) {
-  const { x, y, side, anchorY, room, mark, colour, rank } = label;
+  const { x, y, side, anchor, room, mark, colour, rank } = label;
   const reach = room > 230 ? 34 : room > 150 ? 24 : 16;
   const indent = reach + (mark === 'none' ? 4 : 17);
   const weight = rank === 'vital' ? 650 : mark === 'none' ? 400 : 500;
@@ -47,10 +47,12 @@ export const LabelMark = memo(function LabelMark({ label, ahead }: { label: Labe
     >
       <title>{[label.text, label.detail, label.help].filter(Boolean).join('\n')}</title>
       <path
-        d={`M${side * 7} ${anchorY - y}H${side * reach * 0.45}L${side * (reach - 4)} 0H${side * reach}`}
+        d={`M${anchor.x - x + side * 7} ${anchor.y - y}H${side * reach * 0.45}L${side * (reach - 4)} 0H${side * reach}`}
         fill="none"
         stroke={colour}
         strokeOpacity={0.55}
+        strokeDasharray={anchor.x === x ? undefined : '1.5 3'}
+        pointerEvents="none"
       />
       <rect
         x={Math.min(near, far)}

@@ -68,11 +68,11 @@ export function Lifelines({ layout, during }: LifelinesProps) {
       {distinct(signalling, place).map(([key, frame]) => (
         <rect
           key={key}
-          x={x(frame.host) - (outward(frame.host) > 0 ? 18 : 0)}
-          width={18}
+          x={x(frame.host) - (outward(frame.host) > 0 ? 9 : 0)}
+          width={9}
           {...rows(layout, frame, during)}
           fill={frame.fate === 'received' ? partColour('radio_setup') : 'var(--bad)'}
-          opacity={0.7}
+          opacity={0.6}
           {...selectable({ kind: 'frame', index: frame.index })}
         >
           <title>{frame.label}</title>

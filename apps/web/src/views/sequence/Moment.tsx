@@ -72,8 +72,8 @@ export function Selected({ layout }: { layout: Layout }) {
   const { scene } = layout;
   const style = {
     fill: 'none',
-    stroke: 'var(--accent)',
-    strokeWidth: 2.5,
+    stroke: 'var(--ink)',
+    strokeWidth: 1.8,
     strokeLinejoin: 'round',
     pointerEvents: 'none',
   } as const;

@@ -31,7 +31,7 @@ export const PacketBand = memo(function PacketBand({ layout, crossing }: { layou
       {cargo.length === 0 && <path d={band.outline()} fill="none" stroke="transparent" strokeWidth={6} />}
       {queued > 12 && critical && (
         <path
-          d={`M${x0 + inward * 8} ${y0 - queued}V${y0}`}
+          d={`M${x0 + inward * 12} ${y0 - queued}V${y0}`}
           stroke={partColour('medium_wait')}
           strokeWidth={2}
           strokeDasharray="2 2"
@@ -51,7 +51,12 @@ export const PacketBand = memo(function PacketBand({ layout, crossing }: { layou
         filled += length;
         const stripe = band.outline((filled - length) / total, filled / total);
         return (
-          <path key={`${index} ${start}`} d={stripe} fill={purposeColour(message.purpose)} opacity={wide ? 0.25 : quiet ? 0.4 : 1} />
+          <path
+            key={`${index} ${start}`}
+            d={stripe}
+            fill={purposeColour(message.purpose)}
+            opacity={wide ? 0.25 : quiet ? 0.4 : 1}
+          />
         );
       })}
       {cargo.length > 0 && (
@@ -59,7 +64,13 @@ export const PacketBand = memo(function PacketBand({ layout, crossing }: { layou
       )}
       {wide && !quiet && <path d={`M${band.edge(0.5).join('L')}`} stroke={colour} strokeWidth={2} />}
       {packet.retransmission && (
-        <path d={wide ? `M${band.edge(0.5).join('L')}` : band.outline()} fill="none" stroke="var(--bad)" strokeWidth={wide ? 2 : 1.2} strokeDasharray="5 3" />
+        <path
+          d={wide ? `M${band.edge(0.5).join('L')}` : band.outline()}
+          fill="none"
+          stroke="var(--bad)"
+          strokeWidth={wide ? 2 : 1.2}
+          strokeDasharray="5 3"
+        />
       )}
       {packet.loss ? (
         <Cross x={x1} y={y1 + thick1 / 2} size={6} />

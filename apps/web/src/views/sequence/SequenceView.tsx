@@ -18,7 +18,7 @@ import { bandOf } from './bands.ts';
 import { Drawing } from './Drawing.tsx';
 import { HEADS_HEIGHT, Heads } from './Lifelines.tsx';
 import { placeLabels } from './labels.ts';
-import { type Layout, layOut, RULER } from './layout.ts';
+import { type Layout, layOut } from './layout.ts';
 import { legendEntries } from './legend.tsx';
 import { Moment, Selected } from './Moment.tsx';
 import { collectRemarks } from './remarks.ts';
@@ -43,7 +43,7 @@ export function SequenceView({ run, scene }: ViewProps) {
   const room = Math.max(size.height - HEADS_HEIGHT - legend.height - 6, 120);
   const layout = useMemo(() => layOut(scene, axisKind, width, room, zoom), [scene, axisKind, width, room, zoom]);
   const remarks = useMemo(() => collectRemarks(scene), [scene]);
-  const labels = useMemo(() => placeLabels(layout, remarks, RULER), [layout, remarks]);
+  const labels = useMemo(() => placeLabels(layout, remarks), [layout, remarks]);
 
   function save() {
     const height = Math.min(layout.height, LONGEST_EXPORT);

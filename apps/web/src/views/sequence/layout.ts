@@ -33,7 +33,7 @@ const WIDEST_GUTTER = 262;
 export function layOut(scene: Scene, kind: AxisKind, width: number, room: number, zoom: number): Layout {
   const axis = buildAxis(scene, kind, Math.max(room - TOP - BOTTOM, 100), zoom);
   const usable = width - RULER;
-  const gutter = Math.min(usable * (scene.hosts.length > 2 ? 0.25 : 0.37), WIDEST_GUTTER);
+  const gutter = Math.min(usable * (scene.hosts.length > 2 ? 0.28 : 0.37), WIDEST_GUTTER);
   const span = usable - 2 * gutter;
   const groups = groupHosts(scene, Math.max(Math.floor(span / NARROWEST_LANE) + 1, 3));
   const lanes = groups.map((hosts, index) => ({

@@ -51,6 +51,7 @@ export function legendEntries(scene: Scene): LegendEntry[] {
       help,
       colour: stateColour(id),
       shape: STRIP,
+      continues: index > 0,
     }));
   return [
     ...purposeEntries(scene).filter(({ colour }) => colour !== purposeColour('control')),

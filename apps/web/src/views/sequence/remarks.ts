@@ -18,6 +18,8 @@ export interface Remark {
   until?: number;
   text: string;
   detail?: string;
+  /** Of a message: its length, and how many packets of which kind carried it. */
+  size?: { bytes: number; packets: number; unit: string };
   help?: string;
   mark: 'plain' | 'encrypted' | 'computing' | 'wait' | 'lost' | 'again' | 'milestone' | 'none';
   colour: string;
@@ -68,6 +70,7 @@ function aboutPackets({ crossings }: Scene): Remark[] {
         ...common,
         text: message.label,
         detail: formatBytes(message.length) + (count > 1 ? ` · ${plural(count, unit)}` : ''),
+        size: { bytes: message.length, packets: count, unit },
         help: message.help,
         mark: message.encrypted ? 'encrypted' : 'plain',
         colour: purposeColour(message.purpose),

@@ -1,0 +1,21 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { defineConfig } from '@playwright/test';
+
+/** The system's Chromium if there is one, and otherwise Playwright's own. */
+const executablePath = (process.env.PATH ?? '')
+  .split(delimiter)
+  .map((folder) => join(folder, 'chromium'))
+  .find(existsSync);
+
+export default defineConfig({
+  testDir: 'browser',
+  outputDir: '../test-results',
+  forbidOnly: !!process.env.CI,
+  workers: 1,
+  reporter: 'list',
+  // Only a hang should fail on time, however busy the machine.
+  timeout: 300_000,
+  expect: { timeout: 60_000 },
+  use: { viewport: { width: 1280, height: 720 }, launchOptions: { executablePath } },
+});
