@@ -79,8 +79,8 @@ test.for(Object.entries(SOURCES))(
 
     const csv = inProject('npx', '--no', 'handshake-lab', 'run', 'a.yaml');
     expect(csv).toBe(succeeded(cli(project, 'run', 'a.yaml')));
-    expect(inProject('npx', '--no', 'handshake-lab', 'reproduce', 'mqtt-psk', '--out', '-')).toMatch(
-      /^paper,.*\r\nmqtt-psk,/,
+    expect(inProject('npx', '--no', 'handshake-lab', 'reproduce', 'ecqv-kmp', '--out', '-')).toMatch(
+      /^paper,.*\r\necqv-kmp,/,
     );
     await expectPage(await portOf(start(project, ['serve', '--port', '0'], 'node_modules/.bin/handshake-lab', env)));
 

@@ -10,6 +10,7 @@ export const LIMITS = {
   problems: 50,
 } as const;
 
+/** Not `toLocaleString`, whose first call costs the command line 20 ms. */
 export function formatCount(count: number): string {
-  return count.toLocaleString('en-US');
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
 }
