@@ -14,6 +14,12 @@ pub trait LinkModel {
         false
     }
 
+    /// The share of its [idle](RadioState::Idle) time for which a radio listens all the same, on a schedule that has
+    /// no events.
+    fn idle_listening(&self) -> f64 {
+        0.0
+    }
+
     /// The link of one run. Every radio starts asleep.
     fn build(&self, stations: u32, seeds: Seeds) -> Box<dyn Link>;
 }

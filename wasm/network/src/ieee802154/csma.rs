@@ -5,7 +5,7 @@ use lab_base::{Random, Seeds, Span, Time};
 use super::air::{TURNAROUND, Transmission};
 use super::star::Star;
 use super::{Ieee802154Settings, Mac, Node};
-use crate::{LinkIo, Loss, RadioState, StationId};
+use crate::{LinkIo, Loss, RadioState};
 
 /// aUnitBackoffPeriod, 20 symbols.
 const BACKOFF_UNIT: Span = Span::micros(320);
@@ -132,7 +132,7 @@ impl Mac for Csma {
         }
     }
 
-    fn join(&mut self, station: StationId, io: &mut dyn LinkIo) {
-        io.radio_rests(station, RadioState::Listening);
+    fn resting_state(&self) -> RadioState {
+        RadioState::Listening
     }
 }

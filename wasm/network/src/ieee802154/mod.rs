@@ -18,7 +18,7 @@ use lab_base::{Part, Seeds, Term};
 
 pub use self::settings::{Ieee802154Settings, MacKind};
 use self::star::Star;
-use crate::{Direction, Layer, Link, LinkIo, LinkKind, LinkModel, Packet, StationId};
+use crate::{Direction, Layer, Link, LinkIo, LinkKind, LinkModel, Packet, RadioState, StationId};
 
 pub const KINDS: &[LinkKind] = &[LinkKind {
     term: Term::new("802.15.4", "802.15.4", "127-byte frames at 250 kbit/s on one channel that all devices share.")
@@ -59,11 +59,8 @@ trait Mac {
 
     fn timer(&mut self, token: u64, star: &mut Star, io: &mut dyn LinkIo);
 
-    /// The station's radio wakes.
-    fn join(&mut self, station: StationId, io: &mut dyn LinkIo);
-
-    /// The station's radio is about to sleep.
-    fn leave(&mut self, _station: StationId, _io: &mut dyn LinkIo) {}
+    /// What a station's radio does between frames.
+    fn resting_state(&self) -> RadioState;
 }
 
 impl LinkModel for Ieee802154Settings {
@@ -73,6 +70,10 @@ impl LinkModel for Ieee802154Settings {
 
     fn carries_raw_frames(&self) -> bool {
         true
+    }
+
+    fn idle_listening(&self) -> f64 {
+        if self.mac == MacKind::Tsch { tsch::duty_cycle(self) } else { 0.0 }
     }
 
     fn build(&self, stations: u32, seeds: Seeds) -> Box<dyn Link> {
@@ -96,7 +97,7 @@ struct Pan {
 impl Pan {
     fn enqueue(&mut self, packet: Box<Packet>, io: &mut dyn LinkIo) {
         if self.star.wakes_for(&packet) {
-            self.mac.join(packet.station, io);
+            io.radio_rests(packet.station, self.mac.resting_state());
         }
         if let Some(sender) = self.star.enqueue(packet, io) {
             self.mac.offer(sender, &mut self.star, io);
@@ -105,8 +106,7 @@ impl Pan {
 
     fn let_sleep(&mut self, io: &mut dyn LinkIo) {
         while let Some(station) = self.star.next_sleeper() {
-            self.mac.leave(station, io);
-            io.radio_rests(station, crate::RadioState::Asleep);
+            io.radio_rests(station, RadioState::Asleep);
         }
     }
 }
@@ -132,7 +132,10 @@ impl Link for Pan {
     }
 
     fn release(&mut self, station: StationId, io: &mut dyn LinkIo) {
-        self.star.release(station);
-        self.let_sleep(io);
+        // A TSCH node keeps to the schedule between connections, since finding it again would cost more.
+        if self.star.settings.mac == MacKind::Csma {
+            self.star.release(station);
+            self.let_sleep(io);
+        }
     }
 }

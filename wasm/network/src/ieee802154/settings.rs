@@ -14,7 +14,7 @@ terms! {
 }
 
 const STANDARD: &str = "IEEE 802.15.4's default, as in ns-3's lr-wpan module";
-const MINIMAL: &str = "RFC 8180, the minimal 6TiSCH configuration";
+const MINIMAL: &str = "RFC 8180's example of a minimal schedule. For ECQV key management it is a calibrated choice";
 
 fn csma(key: &'static str, label: &'static str) -> Spec {
     field(key, label).when("mac", &["csma"]).advanced().source(Published, STANDARD)

@@ -5,7 +5,7 @@ use lab_base::{Part, Seeds, Span, Time};
 
 use super::{Ieee802154Settings, MacKind};
 use crate::bench::Bench;
-use crate::{Direction, FrameFate, Layer, LinkIo, Loss, RadioState, StationId};
+use crate::{Direction, FrameFate, Layer, Loss, RadioState, StationId};
 
 const TCP: u8 = 6;
 const UDP: u8 = 17;
@@ -140,21 +140,6 @@ fn tsch_sends_one_frame_a_shared_cell_and_has_no_event_for_idle_ones() {
     let cause = bench.delivered[0].cause;
     assert_eq!(cause.part(Part::Transmission), data.iter().map(|frame| frame.end - frame.start).sum());
     assert_eq!(cause.at(), data[2].end);
-}
-
-#[test]
-fn a_tsch_radio_listens_briefly_in_every_shared_cell_until_released() {
-    let listening = |cells: u64| {
-        let mut bench = Bench::new(&tsch(), 1, 1);
-        bench.send_as(Layer::Link, StationId(0), Direction::Up, vec![0; 20]);
-        bench.run();
-        bench.run_until(bench.now() + Span::millis(1010) * cells);
-        bench.release(StationId(0));
-        assert_eq!(bench.rests.last().map(|rest| rest.1), Some(RadioState::Asleep));
-        bench.bursts.iter().filter(|burst| burst.1 == RadioState::Listening).map(|burst| burst.2).sum::<Span>()
-    };
-    assert_eq!(listening(10) - listening(0), Span::micros(2200) * 10);
-    assert_eq!(listening(1000) - listening(0), Span::micros(2200) * 1000);
 }
 
 #[test]

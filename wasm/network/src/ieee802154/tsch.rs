@@ -9,7 +9,7 @@ use lab_base::{Random, Seeds, Span, Time};
 use super::air::Transmission;
 use super::star::{Star, route};
 use super::{Ieee802154Settings, Mac, Node};
-use crate::{Direction, LinkIo, Loss, RadioState, StationId};
+use crate::{Direction, LinkIo, Loss, RadioState};
 
 // The default time-slot template (table 8-86).
 const TX_OFFSET: Span = Span::micros(2120);
@@ -20,8 +20,11 @@ const RX_ACK_DELAY: Span = Span::micros(800);
 const ACK_WAIT: Span = Span::micros(400);
 
 const MIN_BACKOFF_EXPONENT: u32 = 1;
-/// Longer runs of idle cells are reported as one stretch of listening, of their total length.
-const SEPARATE_IDLE_CELLS: u64 = 64;
+
+/// The share of the time for which a node listens in shared cells that turn out to be empty.
+pub fn duty_cycle(settings: &Ieee802154Settings) -> f64 {
+    (RX_WAIT * settings.shared_cells.into()).as_seconds() / (settings.slot * settings.slotframe.into()).as_seconds()
+}
 
 struct Schedule {
     slot: Span,
@@ -52,8 +55,6 @@ pub struct Tsch {
     bookings: BTreeMap<u64, Vec<Node>>,
     /// The first cell that has not been played.
     unplayed: u64,
-    /// For each station, the first cell whose listening has not been reported.
-    unreported: Vec<u64>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -75,7 +76,6 @@ impl Tsch {
             senders: vec![Sender::default(); stations as usize + 1],
             bookings: BTreeMap::new(),
             unplayed: 0,
-            unreported: vec![0; stations as usize],
         }
     }
 
@@ -89,26 +89,9 @@ impl Tsch {
         nodes.insert(self.random.below(nodes.len() as u64 + 1) as usize, node);
     }
 
-    /// Reports that the station listened in vain in the cells before `until`.
-    fn report_idle_cells(&mut self, station: StationId, until: u64, io: &mut dyn LinkIo) {
-        let first = self.unreported[station.index()];
-        let count = until.saturating_sub(first);
-        let (bursts, each) = if count <= SEPARATE_IDLE_CELLS { (count, RX_WAIT) } else { (1, RX_WAIT * count) };
-        for cell in first..first + bursts {
-            let start = self.schedule.start(cell) + RX_OFFSET;
-            io.radio_burst(station, RadioState::Listening, start, start + each);
-        }
-        self.unreported[station.index()] = first.max(until);
-    }
-
-    /// Reports the listening that a frame costs its station, unless that is busy with a frame of its own.
-    fn report_listening(&mut self, cell: u64, data: &Transmission, ack: Option<&Transmission>, io: &mut dyn LinkIo) {
+    /// Reports the listening that a frame costs its station.
+    fn report_listening(&self, cell: u64, data: &Transmission, ack: Option<&Transmission>, io: &mut dyn LinkIo) {
         let (station, direction) = route(data);
-        if self.unreported[station.index()] > cell {
-            return;
-        }
-        self.report_idle_cells(station, cell, io);
-        self.unreported[station.index()] = cell + 1;
         let (start, end) = match direction {
             Direction::Up => (data.end + RX_ACK_DELAY, ack.map_or(data.end + RX_ACK_DELAY + ACK_WAIT, |ack| ack.end)),
             Direction::Down => (self.schedule.start(cell) + RX_OFFSET, data.end),
@@ -148,24 +131,20 @@ impl Mac for Tsch {
         self.unplayed = cell + 1;
         let start = self.schedule.start(cell) + TX_OFFSET;
         let nodes = self.bookings.remove(&cell).unwrap_or_default();
-        let mut frames: Vec<Transmission> = nodes.into_iter().filter_map(|node| star.transmit(node, start)).collect();
-        frames.sort_by_key(|data| data.from == Node::COORDINATOR);
+        let frames: Vec<Transmission> = nodes.into_iter().filter_map(|node| star.transmit(node, start)).collect();
         let received: Vec<bool> = frames.iter().map(|data| star.conclude(data, io)).collect();
         for (data, is_received) in frames.iter().zip(received) {
             let ack = is_received.then(|| star.acknowledge(data, data.end + TX_ACK_DELAY));
-            self.report_listening(cell, data, ack.as_ref(), io);
+            if data.to == Node::COORDINATOR || frames.iter().all(|other| other.from != data.to) {
+                self.report_listening(cell, data, ack.as_ref(), io);
+            }
             let is_acknowledged = ack.is_some_and(|ack| star.conclude_acknowledgement(&ack, io));
             self.settle(data.from, is_acknowledged, star, io);
         }
     }
 
-    fn join(&mut self, station: StationId, io: &mut dyn LinkIo) {
-        self.unreported[station.index()] = self.schedule.next_cell(io.now()).max(self.unplayed);
-        io.radio_rests(station, RadioState::Idle);
-    }
-
-    fn leave(&mut self, station: StationId, io: &mut dyn LinkIo) {
-        self.report_idle_cells(station, self.schedule.next_cell(io.now()), io);
+    fn resting_state(&self) -> RadioState {
+        RadioState::Idle
     }
 }
 

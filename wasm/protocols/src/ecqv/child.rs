@@ -118,7 +118,6 @@ impl Child {
         }
         let Some(peer) = self.answer.1.add(piece) else { return Ok(()) };
 
-        note(self.party.host, "computing", "", io);
         let pre_link_key = self.party.pre_link_key(COORDINATOR, &peer.certificate, io)?;
         let began = self.began.take();
         if let Some(began) = began {
@@ -142,7 +141,6 @@ impl Child {
         if agreement.exchange == exchange {
             let link = self.party.authenticate(COORDINATOR, agreement, field).ok_or(&BAD_AUTHENTICATION)?;
             io.report(Report::Secured);
-            note(self.party.host, "secured", "", io);
             self.go_on(link, 0, io);
         }
         Ok(())

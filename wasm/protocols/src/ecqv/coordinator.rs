@@ -123,7 +123,6 @@ impl Coordinator {
             before.is_some_and(|before| before.connection == connection),
             io,
         );
-        note(child, "admitted", "", io);
         if self.party.rules.stage.traffic.is_bare() {
             io.report(Report::Done(Side::Server));
         }

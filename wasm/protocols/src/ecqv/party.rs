@@ -220,7 +220,7 @@ impl Party {
 /// Tells the view of the star how a child stands. `text` may name the child as `{}`.
 pub fn note(child: HostId, event: &'static str, text: &str, io: &mut dyn Io) {
     if io.tracing() {
-        let text = text.replace("{}", &format!("device {}", child.0)).into();
+        let text = text.replace("{}", &format!("device {}", child.0 - 1)).into();
         io.note(Note {
             topic: "ecqv.star",
             text,

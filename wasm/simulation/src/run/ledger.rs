@@ -307,7 +307,8 @@ impl Account {
         let interval = plan.traffic.interval;
         let start = self.start.unwrap_or(ending.at);
         let unused = Timesheet::new(start, RadioState::Asleep);
-        let usage = self.sheet.as_ref().unwrap_or(&unused).usage(next.unwrap_or(start + interval));
+        let usage =
+            self.sheet.as_ref().unwrap_or(&unused).usage(next.unwrap_or(start + interval), plan.link.idle_listening());
 
         let totals: [f64; TOTALS.len()] = [
             seconds(self.start.map(Time::elapsed)),

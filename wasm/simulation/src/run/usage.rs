@@ -52,18 +52,19 @@ impl Timesheet {
     }
 
     /// A radio that has not gone back to sleep stays as it is until `next`, when the next connection is due.
-    pub fn usage(&self, next: Time) -> Usage {
+    pub fn usage(&self, next: Time, idle_listening: f64) -> Usage {
         let mut closed = self.clone();
         closed.rest(RadioState::Asleep, next.max(self.resting_since));
         let time_in = |state: RadioState| {
             let state = state as usize;
             closed.rests[state] - closed.interruptions[state] + closed.bursts[state]
         };
+        let scheduled = time_in(RadioState::Idle).scaled(idle_listening);
         Usage {
             computing: self.computing,
             sending: time_in(RadioState::Sending),
-            listening: time_in(RadioState::Listening),
-            idle: time_in(RadioState::Idle),
+            listening: time_in(RadioState::Listening) + scheduled,
+            idle: time_in(RadioState::Idle) - scheduled,
             total: closed.active_until - self.start,
         }
     }

@@ -155,7 +155,7 @@ fn late_messages_of_forgotten_exchanges_fail_nobody() {
     for mac in ["tsch", "csma"] {
         let outcome = simulate(telosb(json!({
             "devices": 5, "repeat": 10, "link.mac": mac, "link.loss": 0.2, "protocol.holdFor": 5, "protocol.resendAfter": 4,
-            "traffic.request": 100, "traffic.connections": 2, "traffic.interval": 0,
+            "traffic.request": 100, "traffic.connections": 2, "traffic.interval": 0, "timeLimit": 86_400,
         })));
         assert_eq!(outcomes(&outcome), ["ok"; 100]);
         assert!(outcome.rows.iter().all(|row| row.get("handshake_bytes") == 164.0));

@@ -67,3 +67,21 @@ fn the_tail_is_most_of_a_4g_connections_energy() {
     };
     assert!(energy(10.0) > 5.0 * energy(0.2));
 }
+
+#[test]
+fn a_tsch_node_pays_for_listening_in_every_shared_cell_between_connections() {
+    let energy = |cells: u32, interval: u32| {
+        let more = json!({
+            "link.mac": "tsch", "link.sharedCells": cells, "traffic.interval": interval,
+            "protocol.type": "flights", "protocol.transport": "udp", "protocol.sizes": [10],
+            "radio.current.listening": 0.02, "radio.current.idle": 0, "radio.voltage": 3,
+        });
+        simulate(tls("802.15.4", more)).only().get("energy_j")
+    };
+    for cells in [1, 5] {
+        // 1010 s more are 1000 slotframes more.
+        let (extra, wanted) =
+            (energy(cells, 2020) - energy(cells, 1010), f64::from(1000 * cells) * 0.0022 * 0.02 * 3.0);
+        assert!((extra / wanted - 1.0).abs() < 1e-6, "{extra} J");
+    }
+}

@@ -2,3 +2,4 @@
 
 mod ecqv;
 mod links;
+mod wireshark;

@@ -39,7 +39,7 @@ export function Spokes({ scene, star, side }: { scene: Scene; star: Progress[]; 
             </g>
             {radius >= 7 && (
               <text {...at(orbit + radius + 11)} dy="0.35em" textAnchor="middle" fontSize={12} fill="var(--muted)">
-                {child.host}
+                {child.client}
               </text>
             )}
           </g>

@@ -1,4 +1,4 @@
-import { max } from 'd3-array';
+import { greatest, max } from 'd3-array';
 import { useMemo } from 'react';
 import { Figure } from '../../figure/Figure.tsx';
 import { Cross, Legend, type LegendEntry, layOutLegend } from '../../figure/Legend.tsx';
@@ -39,7 +39,11 @@ function Tally({ scene, star }: { scene: Scene; star: Progress[] }) {
   const time = useTime();
   const having = (...phases: string[]) => star.filter((child) => phases.includes(phaseAt(child, time) ?? ''));
   const [secured, failed] = [having('secured').length, having('failed').length];
-  const [served] = having('certificates', 'authentication');
+  // A child that has lost its turn learns so only later, so the one served is the last to have begun.
+  const served = greatest(
+    having('certificates', 'authentication'),
+    ({ stretches }) => stretches.findLast(({ phase, start }) => phase === 'certificates' && start <= time)?.start,
+  );
   const firsts = star.map(({ stretches }) => stretches.find(({ phase }) => phase === 'secured')?.start ?? Infinity);
   const whole = max(firsts) ?? Infinity;
   return (

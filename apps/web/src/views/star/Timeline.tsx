@@ -79,7 +79,7 @@ const Rows = memo(function Rows({ layout }: { layout: Layout }) {
   );
 });
 
-function Row({ layout: { scene, pitch, x }, child }: { layout: Layout; child: Progress }) {
+function Row({ layout: { scene, pitch, x }, child }: { layout: Layout; child: Omit<Progress, 'client'> }) {
   const bar = (start: number, end: number, thickness: number) => ({
     x: x(start),
     y: -thickness / 2,

@@ -18,6 +18,8 @@ export type Phase = keyof typeof PHASES;
 /** How one child fared, over all its connections in the scene. */
 export interface Progress {
   host: number;
+  /** The number in its name. */
+  client: number;
   /** In order, without gaps. The last one never ends. */
   stretches: (Interval & { phase: Phase })[];
   /** When the coordinator ignored it, with the index of that note. */
@@ -43,6 +45,7 @@ export function followChildren(scene: Scene): Progress[] {
     });
     return {
       host,
+      client: connections[0]?.client ?? 0,
       stretches: pairs([...changes, undefined]).flatMap(([change, next]) =>
         change ? [{ phase: change.phase, start: change.time, end: next?.time ?? Infinity }] : [],
       ),
