@@ -106,7 +106,14 @@ impl Ledger {
         let is_padded = packet.frames.iter().any(|frame| frame.body == Body::Padding);
         let size = if is_ack_eliciting || is_padded { packet.length } else { 0 };
         self.in_flight += size;
-        let sent = Sent { kind: packet.kind, size, is_ack_eliciting, pieces, first_sent: first_sent.unwrap_or(*now), is_lost: false };
+        let sent = Sent {
+            kind: packet.kind,
+            size,
+            is_ack_eliciting,
+            pieces,
+            first_sent: first_sent.unwrap_or(*now),
+            is_lost: false,
+        };
         self.unacknowledged.insert((packet.kind.space(), packet.number), sent);
     }
 
