@@ -1,1 +1,2 @@
+export { type EcqvParty, type EcqvSession, followEcqv } from './ecqv.ts';
 export { followQupkiot, type QupkiotSession, type QupkiotVariant } from './qupkiot.ts';
