@@ -50,6 +50,7 @@ impl Broker {
 
     fn receive(&mut self, socket: Socket, bytes: &[u8], io: &mut dyn Io) -> Result<(), Failure> {
         let Some(connection) = self.connections.get_mut(&socket) else { return Ok(()) };
+        connection.stream.channel.cork();
         for packet in connection.stream.receive(bytes, io)? {
             let Some(connection) = self.connections.get(&socket) else { break };
             match (connection.client_id.clone(), packet) {
@@ -58,7 +59,9 @@ impl Broker {
                 (Some(client_id), packet) => self.serve(socket, &client_id, packet, io)?,
             }
         }
-        if let Some(connection) = self.connections.get(&socket).filter(|connection| !connection.patience.is_zero()) {
+        let Some(connection) = self.connections.get_mut(&socket) else { return Ok(()) };
+        connection.stream.channel.uncork(io);
+        if !connection.patience.is_zero() {
             io.set_timer(socket.0.into(), io.now() + connection.patience, Stall::Pause);
         }
         Ok(())
@@ -192,7 +195,8 @@ impl Broker {
 
     /// Forgets a connection, and with it a clean session.
     fn detach(&mut self, socket: Socket, io: &mut dyn Io) -> Option<Stream> {
-        let Connection { stream, client_id, .. } = self.connections.remove(&socket)?;
+        let Connection { mut stream, client_id, .. } = self.connections.remove(&socket)?;
+        stream.channel.uncork(io);
         io.cancel_timer(socket.0.into());
         if let Some(client_id) = client_id
             && let Some(session) = self.sessions.get_mut(&client_id)

@@ -111,7 +111,7 @@ impl Deployment {
 impl Protocol for MqttSettings {
     fn check(&self, stage: &Stage) -> Result<(), Problem> {
         self.check_consistency()?;
-        self.check_volume(&stage.traffic)
+        self.check_volume(stage)
     }
 
     fn cast(&self, stage: &Stage) -> Cast {

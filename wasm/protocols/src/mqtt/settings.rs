@@ -6,7 +6,7 @@ use lab_base::settings::{Problem, field};
 use lab_base::{Span, settings, terms};
 use lab_crypto::{KeyExchange, SignatureScheme};
 
-use crate::Traffic;
+use crate::Stage;
 use crate::tls12::Group;
 use crate::tls13::Resumption;
 
@@ -36,8 +36,6 @@ const CERTIFIED: &[&str] = &["ecdhe-ecdsa", "tls13"];
 
 /// Leaves room for a client's name in the topic of its replies.
 const TOPIC_LIMIT: usize = 65_000;
-/// At QoS 0 nothing holds a publisher back, so all its messages can lie in memory at once.
-const VOLUME_LIMIT: f64 = 5e8;
 
 settings! {
     pub struct MqttSettings {
@@ -94,11 +92,13 @@ impl MqttSettings {
         Err(Problem::new("protocol.fault", message))
     }
 
-    pub(super) fn check_volume(&self, traffic: &Traffic) -> Result<(), Problem> {
-        let size = (traffic.request.count() + self.topic.len()) as f64;
-        if size * f64::from(traffic.messages) * f64::from(self.subscribers + 1) > VOLUME_LIMIT {
+    /// Nothing slows a publisher to its subscribers' pace, so every copy of every message can lie in memory at once.
+    pub(super) fn check_volume(&self, stage: &Stage) -> Result<(), Problem> {
+        let size = stage.traffic.request.count() + self.topic.len();
+        let factors = [stage.devices, stage.traffic.messages, self.subscribers + 1].map(u64::from);
+        if factors.into_iter().fold(size as u64, u64::saturating_mul) > Stage::MOST_HELD {
             let message =
-                "One device's messages, with a copy for each subscriber, pass 500 MB. Send fewer or smaller ones.";
+                "The messages, with a copy for each subscriber, do not fit in memory. Send fewer or smaller ones.";
             return Err(Problem::new("traffic.messages", message));
         }
         Ok(())
