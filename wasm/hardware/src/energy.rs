@@ -73,13 +73,16 @@ impl Hardware {
         let (radio, supply) = (&self.radio, &self.device.supply);
         let (mut idle, mut asleep) = (usage.idle, usage.total - usage.sending - usage.listening - usage.idle);
         let mut resting_watts = supply.asleep.0 * supply.voltage.0;
-        // The figures of a chip with its own radio are of the whole chip, so computing takes the place of idling.
+        let mut counted_twice = 0.0;
+        // The figures of a chip with its own radio are of the whole chip. So computing takes the place of idling, and
+        // beside sending or listening it adds only what it draws above idling.
         if radio.id == self.device.id {
+            counted_twice = (usage.computing - idle - asleep).as_seconds() * radio.idle.0 * radio.voltage.0;
             asleep -= usage.computing - idle;
             idle -= usage.computing;
             resting_watts = 0.0;
         }
-        let compute = usage.computing.as_seconds() * supply.computing.0 * supply.voltage.0;
+        let compute = (usage.computing.as_seconds() * supply.computing.0 * supply.voltage.0 - counted_twice).max(0.0);
         let [send, listen, idle, radio_sleep] = [
             (usage.sending, radio.sending),
             (usage.listening, radio.listening),
@@ -166,6 +169,8 @@ mod tests {
     fn a_chip_with_its_own_radio_is_counted_once() {
         let cells = hardware("esp32", "esp32").energy(&USAGE, Span::seconds(3600));
         assert_near(&cells[1..6], &[0.2, 0.8, 1.2, 0.08, 0.000_16]);
+        let listening = Usage { listening: Span::seconds(9), idle: Span::ZERO, ..USAGE };
+        assert_near(&hardware("esp32", "esp32").energy(&listening, Span::ZERO)[1..4], &[0.2 - 0.08, 0.8, 3.6]);
     }
 
     #[test]
