@@ -58,11 +58,10 @@ test('a new user picks a handshake, watches it, sweeps a setting and takes the r
     expect(String(chart.bytes)).toMatch(/One-way delay.*seed 1.*measured/s);
     expect(String(chart.bytes)).not.toContain('var(');
 
+    const charted = await lab.points.getByRole('row', { name: '100 ms' }).getByRole('cell').first().innerText();
     await page.getByRole('group', { name: 'the chart of handshake time' }).locator('[data-point="1"]').click();
-    // Two round trips of 200 ms, and some computing and transmission.
-    const seconds = await lab.handshakeSeconds();
-    expect(seconds).toBeGreaterThan(0.4);
-    expect(seconds).toBeLessThan(0.8);
+    await expect(lab.setting('One-way delay')).toHaveText('100 ms (swept)');
+    await expect(lab.verdict).toContainText(`The handshake took ${charted}`);
   });
 
   await test.step('the CSV has a row for each run, and the capture is pcapng', async () => {

@@ -16,6 +16,8 @@ const STALLS: Record<string, { name: string; roundTrips?: true }> = {
   pause: { name: 'pauses between messages' },
 };
 
+const NUMBERS = ['No', 'One', 'Two', 'Three', 'Four', 'Five', 'Six', 'Seven', 'Eight', 'Nine'];
+
 /** A share of the time below this goes unmentioned. */
 const WORTH_NAMING = 0.05;
 
@@ -50,7 +52,10 @@ export function explainStalls({ stalls }: Connection): Sentence[] {
       const { name, roundTrips } = STALLS[stall] ?? { name: inSentence(termOf(catalogue.stalls, stall).label) };
       const time = formatTime(seconds);
       if (!roundTrips) return [`It waited ${time} for `, name, '.'];
-      const trips = count === 1 ? `One extra round trip (${time}) was` : `${count} extra round trips (${time}) were`;
+      const trips =
+        count === 1
+          ? `One extra round trip (${time}) was`
+          : `${NUMBERS[count] ?? count} extra round trips (${time}) were`;
       return [`${trips} caused by `, name, '.'];
     });
 }

@@ -37,6 +37,7 @@ export function Control({ id, entry }: { id: string; entry: Entry }) {
   return (
     <DraftInput
       {...common}
+      className={isList || field.kind === 'text' ? 'long' : undefined}
       value={bare(text)}
       placeholder={bare(formatValue(field, fallback)) || (isList ? 'none' : '')}
       onType={(typed) => edit(path, typed.trim() === '' ? null : wrapped(typed.trim()))}

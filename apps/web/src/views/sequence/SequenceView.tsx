@@ -11,13 +11,13 @@ import { usePlayback } from '../../state/playback.ts';
 import type { Run } from '../../state/run.ts';
 import { useSelection } from '../../state/selection.ts';
 import { Choice } from '../../ui/Choice.tsx';
-import { useSize } from '../../ui/useSize.ts';
+import { type Size, useSize } from '../../ui/useSize.ts';
 import { ViewTools } from '../ViewTools.tsx';
 import type { ViewProps } from '../view.ts';
 import { bandOf } from './bands.ts';
 import { Drawing } from './Drawing.tsx';
 import { HEADS_HEIGHT, Heads } from './Lifelines.tsx';
-import { placeLabels } from './labels.ts';
+import { fitLabels } from './labels.ts';
 import { type Layout, layOut } from './layout.ts';
 import { legendEntries } from './legend.tsx';
 import { Moment, Selected } from './Moment.tsx';
@@ -33,17 +33,27 @@ const TILE = 200;
 /** An export of a longer diagram than this begins at the part in sight. */
 const LONGEST_EXPORT = 20_000;
 
-export function SequenceView({ run, scene }: ViewProps) {
+export function SequenceView(props: ViewProps) {
   const [measure, size] = useSize();
+  return (
+    <div className="fill" ref={measure}>
+      {size.width > 0 && <Diagram {...props} size={size} />}
+    </div>
+  );
+}
+
+function Diagram({ run, scene, size }: ViewProps & { size: Size }) {
   const [zoom, zoomButtons] = useZoom();
   const axisKind = usePlayback((playback) => playback.axisKind);
   const width = Math.max(size.width - SCROLLBAR, 320);
   const entries = useMemo(() => legendEntries(scene), [scene]);
   const legend = layOutLegend(entries, width - 16);
   const room = Math.max(size.height - HEADS_HEIGHT - legend.height - 6, 120);
-  const layout = useMemo(() => layOut(scene, axisKind, width, room, zoom), [scene, axisKind, width, room, zoom]);
   const remarks = useMemo(() => collectRemarks(scene), [scene]);
-  const labels = useMemo(() => placeLabels(layout, remarks), [layout, remarks]);
+  const { layout, labels } = useMemo(
+    () => fitLabels((stretch) => layOut(scene, axisKind, width, room, zoom * stretch), remarks),
+    [scene, axisKind, width, room, zoom, remarks],
+  );
 
   function save() {
     const height = Math.min(layout.height, LONGEST_EXPORT);
@@ -65,7 +75,7 @@ export function SequenceView({ run, scene }: ViewProps) {
   }
 
   return (
-    <div className="fill" ref={measure}>
+    <>
       <ViewTools>
         <Choice
           label="Time axis"
@@ -76,55 +86,51 @@ export function SequenceView({ run, scene }: ViewProps) {
         {zoomButtons}
         <ExportButton figure="the sequence diagram" onExport={save} />
       </ViewTools>
-      {size.width > 0 && (
-        <>
-          <svg
-            width={width}
-            height={HEADS_HEIGHT}
-            role="img"
-            aria-label={`Lifelines: ${layout.lanes.map(({ name }) => name).join(', ')}`}
-          >
-            <Heads layout={layout} />
-          </svg>
-          <Scroller
-            label="Sequence diagram"
-            direction="down"
-            length={layout.height}
-            room={room}
-            position={layout.y}
-            time={layout.time}
-          >
-            {(offset) => {
-              const tile = Math.floor(offset / TILE) * TILE;
-              return (
-                <>
-                  <svg
-                    width={width}
-                    height={room}
-                    viewBox={`0 ${offset} ${width} ${room}`}
-                    role="img"
-                    aria-label="Packets between the lifelines; step through them with the arrow keys"
-                  >
-                    <Drawing layout={layout} top={tile} bottom={tile + room + TILE} />
-                    <Moment layout={layout} labels={labels} top={offset} bottom={offset + room} />
-                    <Selected layout={layout} />
-                  </svg>
-                  <DropButton run={run} layout={layout} offset={offset} room={room} />
-                </>
-              );
-            }}
-          </Scroller>
-          <svg
-            width={width}
-            height={legend.height + 6}
-            role="img"
-            aria-label={`Key: ${entries.map(({ label }) => label).join(', ')}`}
-          >
-            <Legend legend={legend} x={10} y={3} />
-          </svg>
-        </>
-      )}
-    </div>
+      <svg
+        width={width}
+        height={HEADS_HEIGHT}
+        role="img"
+        aria-label={`Lifelines: ${layout.lanes.map(({ name }) => name).join(', ')}`}
+      >
+        <Heads layout={layout} />
+      </svg>
+      <Scroller
+        label="Sequence diagram"
+        direction="down"
+        length={layout.height}
+        room={room}
+        position={layout.y}
+        time={layout.time}
+      >
+        {(offset) => {
+          const tile = Math.floor(offset / TILE) * TILE;
+          return (
+            <>
+              <svg
+                width={width}
+                height={room}
+                viewBox={`0 ${offset} ${width} ${room}`}
+                role="img"
+                aria-label="Packets between the lifelines; step through them with the arrow keys"
+              >
+                <Drawing layout={layout} top={tile} bottom={tile + room + TILE} />
+                <Moment layout={layout} labels={labels} top={offset} bottom={offset + room} />
+                <Selected layout={layout} />
+              </svg>
+              <DropButton run={run} layout={layout} offset={offset} room={room} />
+            </>
+          );
+        }}
+      </Scroller>
+      <svg
+        width={width}
+        height={legend.height + 6}
+        role="img"
+        aria-label={`Key: ${entries.map(({ label }) => label).join(', ')}`}
+      >
+        <Legend legend={legend} x={10} y={3} />
+      </svg>
+    </>
   );
 }
 
