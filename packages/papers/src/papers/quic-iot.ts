@@ -1,9 +1,141 @@
-import type { Paper } from '../paper.ts';
+import type { Selection } from '@handshake-lab/results';
+import type { Comparison, Paper, Quantity } from '../paper.ts';
+
+const PUBLISHED = {
+  full: { seconds: 5.1, joules: 0.9, transactions: 29_338 },
+  early: { seconds: 4.74, joules: 0.83, transactions: 31_844 },
+  saving: { seconds: 0.36, joules: 0.07 },
+};
+const BATTERY_JOULES = 26_640;
+
+/** The first connection has no ticket and no predecessor to close; the last has no successor to end it. */
+const STEADY_CONNECTION = 2;
+
+const LINKS = { wifi: 'WiFi', '4g': '4G', satellite: 'satellite', 'nb-iot': 'NB-IoT', '802.15.4': '802.15.4' };
+const SIZES = [
+  [100, '100 B'],
+  [5_000, '5 kB'],
+  [100_000, '100 kB'],
+] as const;
+
+const quantity = (
+  name: string,
+  unit: string,
+  published: number | null,
+  simulated: number | null,
+  kind: Quantity['kind'] = simulated === null ? 'published-only' : 'predicted',
+): Quantity => ({ quantity: name, unit, published, simulated, kind });
+
+const seconds = (value: number) => `${value.toFixed(2)} s`;
+const joules = (value: number) => `${value.toFixed(3)} J`;
+const list = (names: string[]) => new Intl.ListFormat('en-GB').format(names) || 'no link';
+
+function transactions(argon: Selection, overhead: string) {
+  const measure = (resumption: string) => {
+    const rows = argon.where({ overhead, 'protocol.resumption': resumption, connection: STEADY_CONNECTION });
+    return { seconds: rows.median('complete_s'), joules: rows.median('energy_j'), packets: rows.median('packets') };
+  };
+  const [full, early] = [measure('none'), measure('0-rtt')];
+  return { full, early, saving: { seconds: full.seconds - early.seconds, joules: full.joules - early.joules } };
+}
+
+/** Section IV-C, under each reading of where the platform's overhead falls. */
+function earlyData(argon: Selection): Comparison {
+  const reading = (overhead: string): Quantity[] => {
+    const { full, early, saving } = transactions(argon, overhead);
+    const named = (name: string) => `${name} (overhead for ${overhead})`;
+    return [
+      quantity(named('1-RTT time'), 's', PUBLISHED.full.seconds, full.seconds, 'calibrated'),
+      quantity(named('1-RTT energy'), 'J', PUBLISHED.full.joules, full.joules, 'calibrated'),
+      quantity(
+        named('1-RTT transactions'),
+        '',
+        PUBLISHED.full.transactions,
+        BATTERY_JOULES / full.joules,
+        'calibrated',
+      ),
+      quantity(named('0-RTT time'), 's', PUBLISHED.early.seconds, early.seconds),
+      quantity(named('0-RTT energy'), 'J', PUBLISHED.early.joules, early.joules),
+      quantity(named('0-RTT transactions'), '', PUBLISHED.early.transactions, BATTERY_JOULES / early.joules),
+      quantity(named('Time saved by 0-RTT'), 's', PUBLISHED.saving.seconds, saving.seconds),
+      quantity(named('Energy saved by 0-RTT'), 'J', PUBLISHED.saving.joules, saving.joules),
+    ];
+  };
+  const bare = transactions(argon, 'none');
+  const [fixed, perDatagram] = [transactions(argon, 'each connection'), transactions(argon, 'each datagram')];
+  const isBetween =
+    fixed.saving.seconds < PUBLISHED.saving.seconds && PUBLISHED.saving.seconds < perDatagram.saving.seconds;
+  return {
+    quantities: [
+      ...reading('each datagram'),
+      ...reading('each connection'),
+      quantity('1-RTT time without any overhead', 's', null, bare.full.seconds),
+    ],
+    findings: [
+      `The network and the cryptography explain ${seconds(bare.full.seconds)} of the published ` +
+        `${seconds(PUBLISHED.full.seconds)}. The rest is the platform's, and one figure cannot say how it divides ` +
+        'between connections and datagrams, so both ends of that range are calibrated to it.',
+      `If the overhead falls on each datagram, 0-RTT saves ${seconds(perDatagram.saving.seconds)} and ` +
+        `${joules(perDatagram.saving.joules)}, with ${perDatagram.early.packets} datagrams in place of ` +
+        `${perDatagram.full.packets}. If it falls on each connection, it saves ${seconds(fixed.saving.seconds)} and ` +
+        `${joules(fixed.saving.joules)}: a WLAN's round trip is short, the key exchange remains, and the Argon ` +
+        `checked no signature. The published ${seconds(PUBLISHED.saving.seconds)} ` +
+        (isBetween ? 'lies between the two, so it is not predicted, only bracketed.' : 'lies outside that range.'),
+    ],
+  };
+}
+
+/** Sections IV-A and IV-B: facts about Quant, the paper's own stack. */
+const FOOTPRINT = [
+  quantity("Quant's flash on the Argon", 'kB', 63, null),
+  quantity("Quant's flash on the ESP32", 'kB', 58, null),
+  quantity("Quant's stack during the handshake", 'kB', 3, null),
+  quantity('Heap in use on the Argon, with its system', 'kB', 128, null),
+  quantity('Heap in use on the ESP32, with its system', 'kB', 64, null),
+];
+
+/** The comparison that section V leaves for later. */
+function stacks(results: Selection, direction: string, sizeSetting: string): Comparison {
+  const rows = (link: string, size: number, stack: string) =>
+    results.where({ 'link.profile': link, [sizeSetting]: size, stack, connection: 1 });
+  const time = (link: string, size: number, stack: string) => rows(link, size, stack).median('complete_s');
+  const links = Object.entries(LINKS);
+  const quantities = links.flatMap(([link, linkName]) =>
+    SIZES.flatMap(([size, sizeName]) => {
+      const ratio = (rival: string) => time(link, size, 'QUIC') / time(link, size, rival);
+      const name = `${direction} of ${sizeName} on ${linkName}: QUIC's time over`;
+      return [quantity(`${name} TLS's`, '', null, ratio('TLS')), quantity(`${name} MQTT's`, '', null, ratio('MQTT'))];
+    }),
+  );
+  const winners = SIZES.map(([size, sizeName]) => {
+    const won = links.filter(([link]) => time(link, size, 'QUIC') < time(link, size, 'TLS'));
+    return `for ${sizeName} on ${list(won.map(([, name]) => name))}`;
+  });
+  const [[smallest, smallestName]] = SIZES;
+  const bytesUp = (link: string, stack: string) => Math.round(rows(link, smallest, stack).median('wire_up_bytes'));
+  return {
+    quantities,
+    findings: [
+      `${direction}s with a full handshake: QUIC is faster than TLS over TCP ${winners.join('; ')}. For ` +
+        `${smallestName} the device sends ${bytesUp('4g', 'QUIC')} B against ${bytesUp('4g', 'TLS')} B, because ` +
+        `QUIC pads its first datagrams; on NB-IoT, where its probes repeat them, ${bytesUp('nb-iot', 'QUIC')} B ` +
+        `against ${bytesUp('nb-iot', 'TLS')} B.`,
+    ],
+  };
+}
 
 export const paper: Paper = {
   id: 'quic-iot',
-  title: '',
-  citation: '',
-  scenarios: [],
-  compare: () => ({ quantities: [], findings: [] }),
+  title: 'Towards Securing the Internet of Things with QUIC',
+  citation: 'Eggert, NDSS 2020',
+  scenarios: ['argon', 'downloads', 'uploads'],
+  compare(results) {
+    const parts = [
+      earlyData(results('argon')),
+      { quantities: FOOTPRINT, findings: [] },
+      stacks(results('downloads'), 'Download', 'traffic.response'),
+      stacks(results('uploads'), 'Upload', 'traffic.request'),
+    ];
+    return { quantities: parts.flatMap((part) => part.quantities), findings: parts.flatMap((part) => part.findings) };
+  },
 };
