@@ -1,7 +1,7 @@
 # QUIC saves TCP's round trip, a Retry gives it back, and with loss QUIC can fall behind: it has not yet measured the
 # path when its hello is lost.
 name: When QUIC loses to TCP
-repeat: 200
+repeat: 100
 crypto: sized
 protocol: quic
 link:
