@@ -22,7 +22,8 @@ await simulate({ protocol: 'tls13', link: 'satelite' }).catch((error) => console
 function onlyNode(folder: string): NodeJS.ProcessEnv {
   const bin = join(folder, 'bin');
   mkdirSync(bin);
-  for (const program of ['node', 'npm', 'npx', 'git', 'sh', 'basename', 'sed', 'uname']) symlinkSync(which(program) ?? program, join(bin, program));
+  for (const program of ['node', 'npm', 'npx', 'git', 'sh', 'basename', 'sed', 'uname'])
+    symlinkSync(which(program) ?? program, join(bin, program));
   const kept = Object.entries(process.env).filter(
     ([name]) => !/^(HANDSHAKE_LAB_|VITEST|NODE_ENV|INIT_CWD|npm_(?!config_(registry|cache)$))/.test(name),
   );

@@ -25,6 +25,8 @@ interface Slot {
 }
 
 const BATCH_MILLISECONDS = 30;
+/** Batches that waited behind a slow one come all at once; reading them must not freeze a page. */
+const READING_MILLISECONDS = 25;
 const LARGEST_BATCH = 256;
 /** How far the lanes may run ahead of the reader, which bounds memory. */
 const BATCHES_AHEAD_PER_LANE = 16;
@@ -109,10 +111,14 @@ export async function* runSweep(
     return results;
   };
 
+  let rested = performance.now();
   for (dispatch(); ahead[0]; dispatch()) {
     for (const result of await ahead[0]) {
       signal.throwIfAborted();
       yield result;
+      if (performance.now() - rested < READING_MILLISECONDS) continue;
+      await new Promise((resume) => setTimeout(resume));
+      rested = performance.now();
     }
     ahead.shift();
   }

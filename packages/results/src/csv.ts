@@ -23,7 +23,7 @@ function identity(scenario: Scenario, point: SweepPoint): Value[] {
 }
 
 export function resultCsv(scenario: Scenario, dialect: Dialect = 'standard'): ResultCsv {
-  const { separator, mark, number, cell, line } = cellFormat(dialect);
+  const { separator, mark, numbers, cell, line } = cellFormat(dialect);
   const names = columnsOf(scenario).map(({ name }) => name);
   const prepare = ({ point, columns }: RunResult) => ({
     point,
@@ -38,13 +38,17 @@ export function resultCsv(scenario: Scenario, dialect: Dialect = 'standard'): Re
     if (prepared?.point !== run.point) prepared = prepare(run);
     const { start, middle, indices } = prepared;
     const { rows, repeat } = run;
+    const format = (row: number[], outcome: string, figures: number[]) =>
+      `${start}${numbers([repeat, ...row])}${middle}${outcome}${separator}${numbers(figures)}${LINE_END}`;
     if (run.fault)
-      yield `${start}${repeat}${separator.repeat(2)}${middle}${FAULT_OUTCOME}${separator.repeat(names.length)}${LINE_END}`;
+      yield format(
+        [NaN, NaN],
+        FAULT_OUTCOME,
+        names.map(() => NaN),
+      );
     for (let offset = 0; offset < rows.length; offset += LEADING_CELLS + run.columns.length) {
-      let text = `${start}${repeat}${separator}${rows[offset]}${separator}${rows[offset + 1]}${middle}${outcomeAt(run, offset)}`;
-      for (const index of indices)
-        text += index < 0 ? separator : separator + number(rows[offset + LEADING_CELLS + index] ?? NaN);
-      yield text + LINE_END;
+      const figures = indices.map((index) => (index < 0 ? NaN : (rows[offset + LEADING_CELLS + index] ?? NaN)));
+      yield format([rows[offset] ?? NaN, rows[offset + 1] ?? NaN], outcomeAt(run, offset), figures);
     }
   }
 

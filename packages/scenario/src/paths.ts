@@ -76,10 +76,18 @@ export function pathsIn(section: Section): string[] {
   return [...new Set([undefined, ...section.variants].flatMap((variant) => [...fieldsOf(section, variant).keys()]))];
 }
 
+/** `a`, `a.b` and `a.b.c` for `a.b.c`. */
+export function prefixesOf(path: string): string[] {
+  return path.split('.').map((_, index, keys) => keys.slice(0, index + 1).join('.'));
+}
+
+const groups = new Map<Section, Set<string>>();
+
 /** Whether more settings nest under `path`, as under `tcp` or `protocol.dht`. */
 export function isGroup(path: string): boolean {
   const section = sectionOf(path);
-  return (
-    section !== undefined && (section.id === path || pathsIn(section).some((other) => other.startsWith(`${path}.`)))
-  );
+  if (!section || section.id === path) return path !== '';
+  const known = groups.get(section) ?? new Set(pathsIn(section).flatMap((other) => prefixesOf(other).slice(0, -1)));
+  groups.set(section, known);
+  return known.has(path);
 }

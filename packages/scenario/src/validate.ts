@@ -10,6 +10,7 @@ import {
   isSelector,
   isSetting,
   pathsIn,
+  prefixesOf,
   sectionOf,
   selectorPath,
   variantsWith,
@@ -64,7 +65,8 @@ function checkSize(scenario: Scenario, start: Place): Problem | null {
     [countPoints(scenario), LIMITS.points, 'points'],
     [countRuns(scenario), LIMITS.runs, 'runs'],
   ] as const) {
-    const message = `The sweep has ${formatCount(count)} ${noun}; the limit is ${formatCount(limit)}.`;
+    const size = Number.isSafeInteger(count) ? formatCount(count) : 'far too many';
+    const message = `The sweep has ${size} ${noun}; the limit is ${formatCount(limit)}.`;
     if (count > limit) return { path: 'sweep', place, message };
   }
   return null;
@@ -174,6 +176,5 @@ function refuseKey(
 }
 
 function withGroups(paths: string[]): string[] {
-  const prefixes = (path: string) => path.split('.').map((_, index, keys) => keys.slice(0, index + 1).join('.'));
-  return [...new Set(paths.flatMap(prefixes))];
+  return [...new Set(paths.flatMap(prefixesOf))];
 }
