@@ -7,7 +7,7 @@ test('ML-DSA-87 by satellite loses a round trip to the congestion window, and a 
   lab,
 }) => {
   await lab.choose('Examples', 'A large chain by satellite');
-  await expect(lab.verdict).toContainText(/One extra round trip \(6\d\d ms\) was caused by the congestion window/);
+  await expect(lab.verdict).toContainText(/One extra round trip \(6\d\d\sms\) was caused by the congestion window/);
   await expect(lab.diagram).toContainText('Congestion window');
   const overflowing = await lab.handshakeSeconds();
 

@@ -48,7 +48,7 @@ export class Lab {
 
   async handshakeSeconds(): Promise<number> {
     await this.settled();
-    const [, figure, unit] = /handshake took ([\d.]+) (m?s)/.exec(await this.verdict.innerText()) ?? [];
+    const [, figure, unit] = /handshake took ([\d.]+)\s(m?s)/.exec(await this.verdict.innerText()) ?? [];
     return Number(figure) / (unit === 'ms' ? 1000 : 1);
   }
 

@@ -25,12 +25,15 @@ export function Verdict({ connection, who }: { connection: Connection; who: stri
   );
 }
 
+/** No line ends between a figure and its unit. */
+const keepUnits = (text: string) => text.replace(/(\d) /g, '$1\u00a0');
+
 function Sentences({ of, stress }: { of: Sentence[]; stress: string }) {
   return of.map(([before, stressed, after]) => (
     <Fragment key={before + stressed}>
-      {before}
-      {stressed && <strong className={stress}>{stressed}</strong>}
-      {after}{' '}
+      {keepUnits(before)}
+      {stressed && <strong className={stress}>{keepUnits(stressed)}</strong>}
+      {keepUnits(after)}{' '}
     </Fragment>
   ));
 }

@@ -46,7 +46,15 @@ export function LineChart({
       .slice(0, series.length > 1 ? MOST_IN_LEGEND : 0)
       .map(([label], index) => ({ label, colour: seriesColour(index), shape: <path d={marker(index)} /> })),
     SPREAD,
-    ...(anyFailed ? [{ label: 'Share that failed', colour: 'var(--bad)', shape: <Cross size={3.5} /> }] : []),
+    ...(anyFailed
+      ? [
+          {
+            label: series.length > 1 ? 'Largest share that failed' : 'Share that failed',
+            colour: 'var(--bad)',
+            shape: <Cross size={3.5} />,
+          },
+        ]
+      : []),
   ];
   const legend = layOutLegend(entries, width);
 
@@ -121,7 +129,7 @@ export function LineChart({
         const at =
           (key: 'p5' | 'median' | 'p95') =>
           ({ figures }: Point) =>
-            figures ? y.at(figures[key]) : bottom;
+            figures ? y.at(figures[key]) : bottom - 11;
         const hasValue = ({ figures }: Point) => figures !== null;
         const colour = seriesColour(index);
         return (

@@ -84,7 +84,15 @@ function aboutPackets({ crossings }: Scene): Remark[] {
 function lossRemark({ packet }: Crossing) {
   const { label, help } = termOf(catalogue.losses, packet.loss ?? '');
   const text = `Packet ${packet.number} lost`;
-  return { text, detail: inSentence(label), help, mark: 'lost', colour: 'var(--bad)', rank: 'normal' } as const;
+  const reason = inSentence(label);
+  return {
+    text,
+    detail: text.endsWith(reason) ? undefined : reason,
+    help,
+    mark: 'lost',
+    colour: 'var(--bad)',
+    rank: 'normal',
+  } as const;
 }
 
 function aboutComputing(scene: Scene): Remark[] {
