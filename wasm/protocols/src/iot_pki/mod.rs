@@ -14,6 +14,7 @@ use self::inquiry::Inquirer;
 use self::ledger::{DEVICE_NAME, Entry, LedgerNode, SERVER_NAME};
 use self::peer::{Peer, Sessions};
 use crate::exchange::{Client, Server};
+use crate::kademlia::Place;
 use crate::qupkiot::{LOOKUP_TIME, LOOKUPS};
 use crate::tls12::{self, Config, Credential, Endpoint, Group, Resumption, Suite, Trust};
 use crate::tls13::PORT;
@@ -31,13 +32,6 @@ pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
     fields: || IotPki::default().fields(),
     read: |values| Ok(Box::new(IotPki::default().read(values)?)),
 }];
-
-terms! {
-    enum Place {
-        Peer = ("peer", "A peer", "Behind the link, with the devices' hardware. Both sides cross the link to reach it."),
-        Service = ("service", "Beside the server", "With the server's hardware. Only the device crosses the link to reach it."),
-    }
-}
 
 terms! {
     enum Fault {

@@ -52,6 +52,7 @@ impl Lookup {
         Some((candidate.contact, candidate.hop))
     }
 
+    /// An answer counts even if it comes after the node was given up.
     pub fn answered(&mut self, id: NodeId, contacts: impl IntoIterator<Item = Contact>) {
         let Some(hop) = self.settle(id, State::Answered) else { return };
         let closest = |lookup: &Self| lookup.shortlist().next().map(|candidate| candidate.contact.id);
@@ -87,9 +88,10 @@ impl Lookup {
     }
 
     fn settle(&mut self, id: NodeId, state: State) -> Option<u32> {
-        let candidate = self.candidates.get_mut(&id.distance(self.target)).filter(|each| each.state == State::Asked)?;
+        let candidate =
+            self.candidates.get_mut(&id.distance(self.target)).filter(|each| each.state != State::Answered)?;
+        self.in_flight -= usize::from(candidate.state == State::Asked);
         candidate.state = state;
-        self.in_flight -= 1;
         Some(candidate.hop)
     }
 }

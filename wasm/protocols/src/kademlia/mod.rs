@@ -22,5 +22,5 @@ pub use id::NodeId;
 pub use node::{Finding, Node};
 pub use overlay::Overlay;
 pub use record::Record;
-pub use settings::DhtSettings;
+pub use settings::{DhtSettings, Place};
 pub use table::Contact;

@@ -12,7 +12,7 @@ use lab_crypto::signature::SigningKey;
 use super::member::{Lot, Member};
 use super::node::Rules;
 use super::record::{Genesis, SCHEME};
-use super::settings::Start;
+use super::settings::{Place, Start};
 use super::table::Table;
 use super::{Contact, DhtSettings, Node, NodeId, Record};
 use crate::{Extra, HostId};
@@ -72,9 +72,10 @@ impl Overlay {
 
     /// The nodes' programs. The genesis nodes take turns to sign the `keys`, each an identifier with its public key.
     pub fn extras<'a>(self: &Rc<Self>, keys: impl IntoIterator<Item = (NodeId, &'a [u8])>) -> Vec<Extra> {
+        let is_peer = self.settings().place == Place::Peer;
         let extra = |(number, member): (usize, Member)| {
             let role = if number < self.writers.len() { "Genesis node" } else { "Node" };
-            Extra { name: format!("{role} {number}").into(), is_peer: true, program: Box::new(member) }
+            Extra { name: format!("{role} {number}").into(), is_peer, program: Box::new(member) }
         };
         self.members(keys).into_iter().enumerate().map(extra).collect()
     }

@@ -16,11 +16,19 @@ terms! {
     }
 }
 
+terms! {
+    /// Where a third party is.
+    pub enum Place {
+        Peer = ("peer", "A peer", "Behind the link, with the devices' hardware. Both sides cross the link to reach it."),
+        Service = ("service", "Beside the server", "With the server's hardware. Only the device crosses the link to reach it."),
+    }
+}
+
 const KADEMLIA: &str = "Maymounkov and Mazières, Kademlia, IPTPS 2002";
 
 settings! {
     pub struct DhtSettings {
-        /// Nodes that keep the directory. They are peers like the devices, which only ask.
+        /// Nodes that keep the directory. The devices and the server only ask.
         pub nodes: u32 = 64 => field("dht.nodes", "DHT nodes").range(1.0, 100_000.0);
         /// Contacts in a bucket, and nodes that keep each record.
         pub k: u32 = 8 => field("dht.k", "Bucket size k").range(1.0, 40.0).source(Basis::Published, "BitTorrent BEP 5");
@@ -31,6 +39,8 @@ settings! {
         pub timeout: Span = Span::seconds(5) => field("dht.timeout", "Request time-out").range(0.001, 3600.0).advanced();
         /// The first so many nodes. Only they may sign records, and newcomers join through them.
         pub genesis: u32 = 3 => field("dht.genesis", "Genesis nodes").range(1.0, 100.0).advanced();
+        /// Where the nodes are. Behind a link whose radios sleep, the server cannot reach them.
+        pub place: Place = Place::Peer => field("dht.place", "Nodes' place").advanced();
         /// How the DHT comes to be.
         pub start: Start = Start::Settled => field("dht.start", "DHT start").advanced();
         /// How often a record's holders store it again at the k closest nodes. Its writer does so every 24th time.

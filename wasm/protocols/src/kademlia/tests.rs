@@ -199,3 +199,10 @@ fn a_reader_refuses_a_record_that_no_genesis_node_wrote() {
         assert_eq!((finding.record, finding.forgeries), (None, 8));
     });
 }
+
+#[test]
+fn a_reply_that_comes_after_its_timeout_still_counts() {
+    // Even the third attempt gives up on a node before the round trip of 20 ms is over.
+    let settings = DhtSettings { timeout: Span::millis(4), ..nodes(200) };
+    assert_eq!(Bench::with(settings, 1, Mode::Sized, 5, |bench| count_found(bench, 5)), 5);
+}

@@ -45,6 +45,12 @@ fn the_lookups_are_named_on_the_critical_path() {
 }
 
 #[test]
+fn nodes_beside_the_server_are_no_round_trip_away_from_it() {
+    let outcome = simulate(point("qupkiot", json!({"protocol.dht.place": "service", "protocol.dht.nodes": 8})));
+    assert_eq!((outcome.only().get("lookups"), round_trips(outcome.only().get("lookup_s"))), (2.0, 1.0));
+}
+
+#[test]
 fn both_modes_cost_the_same() {
     for point in variants(with(exchanges(2), json!({"device.profile": "esp32"}))) {
         let (sized, real) = (simulate(point.clone()), simulate(with(point, json!({"crypto": "real"}))));

@@ -36,6 +36,8 @@ struct Request {
     to: Contact,
     /// The number of the search that it serves, and its hop.
     step: Option<(u32, u32)>,
+    /// It has timed out, and is kept while its search goes on: on a slow link the reply may yet come.
+    overdue: bool,
 }
 
 pub struct Node {
@@ -80,7 +82,10 @@ impl Node {
             Input::Timer(token) => {
                 let request = self.requests.remove(&(token as u32))?;
                 self.table.silent(request.to.id);
-                return self.advance(request.step?, request.to.id, None, io);
+                let (step, silent) =
+                    (request.step.filter(|(search, _)| self.searches.contains_key(search))?, request.to.id);
+                self.requests.insert(token as u32, Request { overdue: true, ..request });
+                return self.advance(step, silent, None, io);
             }
             _ => {}
         }
@@ -134,7 +139,7 @@ impl Node {
 
     /// Sends a request of which it matters only whether it is answered.
     fn tell(&mut self, to: Contact, body: Body, io: &mut dyn Io) {
-        self.ask(Request { to, step: None }, body, self.rules.settings.timeout, io);
+        self.ask(Request { to, step: None, overdue: false }, body, self.rules.settings.timeout, io);
     }
 
     fn ask(&mut self, request: Request, body: Body, timeout: Span, io: &mut dyn Io) {

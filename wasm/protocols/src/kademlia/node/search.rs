@@ -101,7 +101,7 @@ impl Node {
                 Body::FindNode(target)
             };
             search.finding.messages += 1;
-            self.ask(Request { to, step: Some((number, hop)) }, body, timeout, io);
+            self.ask(Request { to, step: Some((number, hop)), overdue: false }, body, timeout, io);
         }
     }
 
@@ -174,6 +174,8 @@ impl Node {
 
     fn conclude(&mut self, search: Search, hops: u32, io: &mut dyn Io) -> Option<Finding> {
         let finding = Finding { hops, ..search.finding };
+        self.requests
+            .retain(|_, request| !request.overdue || request.step.is_some_and(|(search, _)| search != finding.number));
         match search.errand {
             Errand::FindValue => {
                 notes::note(io, "dht.end", || {
