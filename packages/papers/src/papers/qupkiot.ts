@@ -1,9 +1,126 @@
-import type { Paper } from '../paper.ts';
+import type { Selection } from '@handshake-lab/results';
+import { fieldAt } from '@handshake-lab/scenario';
+import type { Comparison, Paper, Quantity } from '../paper.ts';
+
+/** The paper's least and greatest gain, in per cent. It does not say which link has which. */
+const GAIN = { least: 25, greatest: 46 };
+
+/** Public keys as X.509's SubjectPublicKeyInfo, which is how the paper's library, Crypto++, writes them. */
+const KEY_BYTES = { p256: 91, rsa2048: 294 };
+
+const predicted = (quantity: string, unit: string, published: number | null, simulated: number): Quantity => ({
+  quantity,
+  unit,
+  published,
+  simulated,
+  kind: 'predicted',
+});
+
+const percent = (value: number) => `${value.toFixed(0)}%`;
+const count = (value: unknown) => Number(value).toLocaleString('en');
+
+/** The share of IoT-PKI's time that a stack saves, in per cent. */
+function gain(rows: Selection, stack = 'QUPKIoT', column = 'complete_s'): number {
+  return 100 * (1 - rows.where({ stack }).mean(column) / rows.where({ stack: 'IoT-PKI' }).mean(column));
+}
+
+function gains(week: Selection, exchanges: Selection): Comparison {
+  const links = week.distinct('network').map((network) => ({ network, rows: week.where({ network }) }));
+  const whole = links.map(({ rows }) => gain(rows));
+  const handshakes = links.map(({ rows }) => gain(rows, 'QUPKIoT', 'handshake_s'));
+  const lengths = exchanges.distinct('traffic.messages').map((messages) => ({
+    messages,
+    gain: gain(exchanges.where({ 'traffic.messages': messages })),
+  }));
+  const within = lengths.filter((length) => length.gain >= GAIN.least && length.gain <= GAIN.greatest);
+  const range = (values: number[]) => `${Math.min(...values).toFixed(1)}% to ${Math.max(...values).toFixed(1)}%`;
+  const published = `${GAIN.least}% to ${GAIN.greatest}%`;
+  return {
+    quantities: [
+      predicted('Gain over IoT-PKI, least of the links', '%', GAIN.least, Math.min(...whole)),
+      predicted('Gain over IoT-PKI, greatest of the links', '%', GAIN.greatest, Math.max(...whole)),
+      ...links.flatMap(({ network, rows }) => [
+        predicted(`Gain on ${network} (published: ${published})`, '%', null, gain(rows)),
+        predicted(`Gain on ${network}, hardened`, '%', null, gain(rows, 'Hardened')),
+        predicted(`Gain on ${network}, handshake alone`, '%', null, gain(rows, 'QUPKIoT', 'handshake_s')),
+      ]),
+      ...lengths.map((length) => predicted(`Gain on 4G, exchanges: ${length.messages}`, '%', null, length.gain)),
+    ],
+    findings: [
+      `With the paper's 18 packets as nine requests and responses, QUPKIoT gains ${range(whole)} against the ` +
+        `published ${published}. It saves two round trips, TCP's and TLS's, of eleven.`,
+      `The paper does not say what it timed or who sends which packet. The handshake alone gains ${range(handshakes)}` +
+        (within.length > 0
+          ? `, and connections of ${within[0]?.messages} to ${within.at(-1)?.messages} exchanges fall in the published range.`
+          : '.'),
+      'Round trips dominate on all three links, so the gain hardly depends on the link. A spread as wide as the ' +
+        'paper’s needs a cost that does not grow with the delay, perhaps the wall time that it added for cryptography.',
+    ],
+  };
+}
+
+/** From the device profiles. No run enters into it. */
+function costs(): Comparison {
+  const saving = (device: string) => {
+    const speed = (cipher: string) => Number(fieldAt(`device.costs.${cipher}.encrypt`, { device })?.default);
+    return 100 * (1 - speed('aes-128') / speed('salsa20'));
+  };
+  const smaller = 100 * (1 - KEY_BYTES.p256 / KEY_BYTES.rsa2048);
+  const [software, accelerated] = [saving('nrf52840'), saving('esp32')];
+  return {
+    quantities: [
+      predicted('Public key smaller than RSA-2048’s', '%', 72, smaller),
+      predicted('Salsa20’s time saved against AES, nRF52840', '%', 42, software),
+      predicted('Salsa20’s time saved against AES, ESP32', '%', null, accelerated),
+      predicted('Salsa20’s time saved against AES, x86', '%', null, saving('x86-server')),
+    ],
+    findings: [
+      `A P-256 key is ${percent(smaller)} smaller than an RSA-2048 key in X.509's encoding; the paper names no sizes.`,
+      `Salsa20's advantage depends on the processor: it saves ${percent(software)} of AES's time in software on an ` +
+        `nRF52840, but takes ${(1 - accelerated / 100).toFixed(1)} times as long as the ESP32's accelerator. Its costs are scaled from ChaCha20's.`,
+    ],
+  };
+}
+
+function dht(lookups: Selection, vanish: Selection, churn: Selection): Comparison {
+  const by = (rows: Selection, path: string) =>
+    rows.distinct(path).map((value) => ({ value: Number(value), rows: rows.where({ [path]: value }) }));
+  const sizes = by(lookups, 'protocol.dht.nodes');
+  const shares = by(vanish, 'protocol.dht.vanish');
+  const stays = by(churn, 'protocol.dht.churn.session');
+  const hops = sizes.map(({ value, rows }) => `${rows.mean('lookup_hops').toFixed(1)} among ${count(value)}`);
+  const successes = stays.map(({ value, rows }) => `${percent(100 * rows.share('ok'))} for ${value / 60} min`);
+  return {
+    quantities: [
+      ...sizes.flatMap(({ value, rows }) => [
+        predicted(`Look-up hops, ${count(value)} nodes`, '', null, rows.mean('lookup_hops')),
+        predicted(`Look-up time on 4G, ${count(value)} nodes`, 's', null, rows.sum('lookup_s') / rows.sum('lookups')),
+      ]),
+      ...shares.map(({ value, rows }) =>
+        predicted(`Both keys found, ${percent(100 * value)} of the nodes gone`, '%', null, 100 * rows.share('ok')),
+      ),
+      ...stays.map(({ value, rows }) =>
+        predicted(`Both keys found, nodes staying ${value / 60} min`, '%', null, 100 * rows.share('ok')),
+      ),
+    ],
+    findings: [
+      `The paper leaves the DHT unmeasured. A look-up's hops average ${hops.join(', ')} nodes.`,
+      `With hourly republishing, success under churn depends on how long nodes stay: ${successes.join(', ')}.`,
+    ],
+  };
+}
 
 export const paper: Paper = {
   id: 'qupkiot',
-  title: '',
-  citation: '',
-  scenarios: [],
-  compare: () => ({ quantities: [], findings: [] }),
+  title: 'QUPKIoT: QUIC based P2P public key infrastructure for IoT',
+  citation: 'Tarlan, Kalkan, Şafak and Sözer, Computer Science & Information Technology, 2025',
+  scenarios: ['week', 'exchanges', 'lookups', 'vanish', 'churn'],
+  compare(results) {
+    const parts = [
+      gains(results('week'), results('exchanges')),
+      costs(),
+      dht(results('lookups'), results('vanish'), results('churn')),
+    ];
+    return { quantities: parts.flatMap((part) => part.quantities), findings: parts.flatMap((part) => part.findings) };
+  },
 };
