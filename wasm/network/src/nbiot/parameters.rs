@@ -64,7 +64,8 @@ const STANDARD: Rules = Rules {
     uplink_header: 5,
     pdcp_header: 1,
     grant_margin: 5,
-    access_attempts: 10,
+    // Ten at each of the three levels, though a device here stays at its own.
+    access_attempts: 30,
     backs_off: true,
     offers_release_assistance: true,
     inactivity_timer: Span::seconds(20),
@@ -85,6 +86,7 @@ const LENA_NB: Rules = Rules {
     uplink_header: 4,
     pdcp_header: 2,
     grant_margin: 10,
+    // The default of ns-3's LTE module.
     access_attempts: 50,
     backs_off: false,
     offers_release_assistance: false,
