@@ -31,8 +31,14 @@ type Subframe = u64;
 
 pub const KINDS: &[LinkKind] = &[LinkKind {
     term: Term::new("nb-iot", "NB-IoT", "One 180 kHz cellular carrier that all the devices share.").also(&["cat-nb1"]),
-    // The thesis's client writes its first flight before TCP has connected. Only the `ns-3` profile notices.
-    prefers: &[("radio", "nrf9160"), ("protocol.writeEarly", "true")],
+    prefers: &[
+        ("radio", "nrf9160"),
+        // The thesis's client writes its first flight before TCP has connected. Only the `ns-3` profile notices.
+        ("protocol.writeEarly", "true"),
+        // Nodes that others must reach cannot be devices that sleep.
+        ("protocol.dht.place", "service"),
+        ("protocol.node", "service"),
+    ],
     fields: || NbIotSettings::default().fields(),
     read: |values| Ok(Box::new(NbIotSettings::checked(values)?)),
 }];
