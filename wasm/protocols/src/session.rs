@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use lab_base::{Stall, Time};
+use lab_base::{Column, Stall, Time};
 
 use crate::{Failure, Outgoing};
 
@@ -41,6 +41,8 @@ pub struct SessionOutput {
     pub plaintext: Vec<u8>,
     /// How much of `wire` is handshake: record headers included, tickets and early data not.
     pub handshake_bytes: usize,
+    /// Parts of that handshake which have a column of their own.
+    pub sizes: Vec<(&'static Column, usize)>,
     /// `wire` repeats the first flight for this reason, such as a HelloRetryRequest.
     pub stall: Option<Stall>,
 }

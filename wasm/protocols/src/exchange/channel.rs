@@ -86,6 +86,9 @@ impl<S: Session> Channel<S> {
         }
         if self.reports && output.handshake_bytes > 0 {
             io.report(Report::HandshakeBytes(output.handshake_bytes));
+            for (column, bytes) in output.sizes {
+                io.report(Report::Measured(column, bytes as f64));
+            }
         }
         if self.reports && !self.secured && result.is_ok() && self.session.is_secured() {
             self.secured = true;

@@ -6,12 +6,14 @@ use alloc::vec::Vec;
 use core::iter;
 use core::ops::Range;
 
+use lab_base::Column;
 use lab_crypto::aead::TAG_BYTES;
 use lab_crypto::context::Plaintext;
 use rustls::{AlertDescription, ContentType, HandshakeType};
 
 use super::failure::alert_name;
 use super::messages::{self, ALERT, CHANGE_CIPHER_SPEC};
+use super::sizes;
 use crate::{Mark, MarkLayer, Purpose};
 
 pub(super) const RECORD_HEADER_BYTES: usize = 5;
@@ -73,6 +75,11 @@ impl Batch {
         let counts =
             |record: &&Record| matches!(record.content_type, ContentType::Handshake | ContentType::ChangeCipherSpec);
         self.records.iter().filter(counts).map(|record| record.whole.len()).sum()
+    }
+
+    pub fn sizes(&self) -> impl Iterator<Item = (&'static Column, usize)> {
+        let from_server = self.holds(HandshakeType::EncryptedExtensions);
+        self.messages().filter_map(move |message| sizes::measure(&self.handshake[message], from_server))
     }
 
     /// The marks of every record and message. `application` marks the application data, from its first byte.

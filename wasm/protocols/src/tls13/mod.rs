@@ -8,6 +8,7 @@ mod messages;
 mod role;
 mod session;
 mod settings;
+mod sizes;
 #[cfg(test)]
 mod tests;
 mod tickets;
@@ -32,7 +33,7 @@ pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
         "The usual secure channel over TCP, with classical or post-quantum algorithms.",
     ),
     prefers: &[],
-    columns: &[],
+    columns: sizes::COLUMNS,
     failures: &[
         &failure::UNTRUSTED_CHAIN,
         &failure::BAD_CERTIFICATE,

@@ -133,6 +133,7 @@ impl<R: Role> Tls13Session<R> {
         }
         let batch = Batch::read(&output.wire.bytes, start, &mut self.plaintexts);
         output.handshake_bytes += batch.handshake_bytes();
+        output.sizes.extend(batch.sizes());
         if output.tracing {
             output.wire.marks.extend(batch.marks(marks));
         }

@@ -66,6 +66,24 @@ fn the_rerun_is_met_in_every_cell() {
     assert!(median < 0.1 && worst < 0.25, "{errors:?}");
 }
 
+/// Tables 2 and 3, measured with OQS-OpenSSL. Its certificates have other names than ours.
+#[test]
+fn real_tls_has_the_published_sizes() {
+    let columns = ["client_key_share_bytes", "server_key_share_bytes", "signature_bytes", "certificate_bytes"];
+    let sizes = |exchange, signature| {
+        let tls = json!({
+            "protocol.type": "tls13", "protocol.keyExchange": exchange, "protocol.signature": signature,
+            "crypto": "real", "link.profile": "nb-iot",
+        });
+        let outcome = simulate(tls);
+        columns.map(|column| outcome.only().get(column))
+    };
+    assert_eq!(sizes("x25519", "ecdsa-p256")[..2], [38.0, 36.0]);
+    let [exact @ .., certificates] = sizes("kyber-512", "dilithium-3");
+    assert_eq!(exact, [806.0, 772.0, 3293.0]);
+    assert!((certificates / 10_824.0 - 1.0).abs() < 0.01, "{certificates}");
+}
+
 /// The rerun with delayed acknowledgements and time-outs both off, at 5 devices.
 #[test]
 fn without_needless_retransmissions_the_rerun_is_met_too() {
