@@ -1,14 +1,11 @@
-import { useState } from 'react';
-import { RunPage } from '../run/RunPage.tsx';
+import { Suspense, useState } from 'react';
 import { Panel } from '../settings/Panel.tsx';
 import { useWorkspace } from '../state/workspace.ts';
-import { SweepPage } from '../sweep/SweepPage.tsx';
 import { Boundary } from '../ui/Boundary.tsx';
 import { useKeys } from '../ui/useKeys.ts';
 import { Header } from './Header.tsx';
+import { PAGES } from './pages.ts';
 import './app.css';
-
-const PAGES = { run: RunPage, sweep: SweepPage };
 
 export function App() {
   const page = useWorkspace((workspace) => workspace.page);
@@ -16,14 +13,14 @@ export function App() {
   const [showsPanel, setShowsPanel] = useState(() => innerWidth >= 900);
   const togglePanel = () => setShowsPanel(!showsPanel);
   useKeys({ s: togglePanel });
-  const Page = PAGES[page];
+  const shown = PAGES.find(({ id }) => id === page);
   return (
     <div className="app">
       <Header showsPanel={showsPanel} togglePanel={togglePanel} />
-      {showsPanel && <Panel />}
+      {showsPanel && shown?.hasSettings && <Panel />}
       <main>
         <Boundary resetOn={scenario} key={page}>
-          <Page />
+          <Suspense>{shown && <shown.Component />}</Suspense>
         </Boundary>
       </main>
     </div>

@@ -1,7 +1,7 @@
 import { groups } from 'd3-array';
 import { useState } from 'react';
 import { type Example, introductionOf, listExamples, OPENING_EXAMPLE } from '../state/examples.ts';
-import { openScenario, type Page, showPage, useWorkspace } from '../state/workspace.ts';
+import { openScenario, showPage, useWorkspace } from '../state/workspace.ts';
 import { Choice } from '../ui/Choice.tsx';
 import { IconButton } from '../ui/Icon.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
@@ -9,11 +9,7 @@ import { Downloads } from './Downloads.tsx';
 import { openScenarioFile, saveScenario } from './files.ts';
 import { KeysButton } from './Keys.tsx';
 import logo from './logo.svg';
-
-const PAGES: { id: Page; label: string }[] = [
-  { id: 'run', label: 'One run' },
-  { id: 'sweep', label: 'Sweep' },
-];
+import { PAGES } from './pages.ts';
 
 export function Header({ showsPanel, togglePanel }: { showsPanel: boolean; togglePanel(): void }) {
   const page = useWorkspace((workspace) => workspace.page);

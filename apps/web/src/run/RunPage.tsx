@@ -28,7 +28,8 @@ export function RunPage() {
   );
 }
 
-function RunViews({ run }: { run: Run }) {
+/** The verdict, the views, the details and the player, for any traced run. */
+export function RunViews({ run }: { run: Run }) {
   const { trace } = run;
   const focus = useRun((state) => state.focus);
   const [viewId, setViewId] = useState('');

@@ -3,8 +3,6 @@ import { create } from 'zustand';
 import { introductionOf, OPENING_EXAMPLE, shippedScenario } from './examples.ts';
 import { select } from './selection.ts';
 
-export type Page = 'run' | 'sweep';
-
 /** What the user is working on. The text is the one truth: the form only edits it. */
 interface Workspace {
   text: string;
@@ -16,7 +14,8 @@ interface Workspace {
   /** Which of the scenario's runs is shown. */
   point: number;
   repeat: number;
-  page: Page;
+  /** The id of the page that is shown. */
+  page: string;
   /** Something that went wrong outside the scenario, such as a file that could not be read. */
   notice: string | null;
 }
@@ -72,7 +71,7 @@ export function openRun(point: number, repeat: number): void {
   useWorkspace.setState({ point, repeat, page: 'run' });
 }
 
-export function showPage(page: Page): void {
+export function showPage(page: string): void {
   useWorkspace.setState({ page });
 }
 

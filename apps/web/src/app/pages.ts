@@ -1,0 +1,17 @@
+import type { ComponentType } from 'react';
+
+/** A page of the app. A folder of `src/` adds one by exporting it as `page` from its `page.ts`. */
+export interface Page {
+  id: string;
+  label: string;
+  /** The header lists pages in rising order. */
+  order: number;
+  /** Whether the scenario's settings stand beside it. */
+  hasSettings: boolean;
+  /** It may be lazy. */
+  Component: ComponentType;
+}
+
+export const PAGES = Object.values(import.meta.glob<Page>('../*/page.ts', { import: 'page', eager: true })).sort(
+  (a, b) => a.order - b.order,
+);
