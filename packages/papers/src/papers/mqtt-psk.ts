@@ -1,9 +1,120 @@
-import type { Paper } from '../paper.ts';
+import type { Selection } from '@handshake-lab/results';
+import type { Paper, Quantity } from '../paper.ts';
+
+/** In the paper's order, from the cheapest. */
+const MODES = [
+  { security: 'none', label: 'password' },
+  { security: 'ecdhe-psk', label: 'ECDHE-PSK' },
+  { security: 'ecdhe-ecdsa', label: 'ECDHE-ECDSA' },
+];
+
+interface Metric {
+  name: string;
+  unit: string;
+  /** For each mode. The text gives only some of the charts' values. */
+  published: (number | null)[];
+  of(rows: Selection): number;
+}
+
+const TIME: Metric = {
+  name: 'Execution time',
+  unit: 's',
+  published: [null, 2.58, 2.91],
+  of: (rows) => rows.mean('execution_s'),
+};
+const BANDWIDTH: Metric = {
+  name: 'Bandwidth',
+  unit: 'bit/s',
+  published: [80_391, 118_475, 154_269],
+  of: (rows) => rows.mean('bandwidth_bit_s'),
+};
+const BYTES: Metric = {
+  name: 'Bytes on the wire',
+  unit: 'B',
+  published: [null, null, null],
+  of: (rows) => rows.mean('wire_up_bytes') + rows.mean('wire_down_bytes'),
+};
+const PROCESSOR_TIME: Metric = {
+  name: 'Processor time',
+  unit: 's',
+  published: [null, null, null],
+  of: (rows) => rows.mean('cpu_s'),
+};
+const PROCESSOR_SHARE: Metric = {
+  name: 'Processor share',
+  unit: '%',
+  published: [null, 50, 60],
+  of: (rows) => 100 * rows.mean('cpu_share'),
+};
+const POWER: Metric = {
+  name: 'Mean power',
+  unit: 'W',
+  published: [null, null, null],
+  of: (rows) => rows.mean('mean_power_w'),
+};
+const METRICS = [TIME, BYTES, BANDWIDTH, PROCESSOR_TIME, PROCESSOR_SHARE, POWER];
+
+function figure(metric: Metric, rows: Selection, security: string): number {
+  return metric.of(rows.where({ 'protocol.security': security }));
+}
+
+function quantities(reading: string, rows: Selection, metrics: Metric[]): Quantity[] {
+  return metrics.flatMap((metric) =>
+    MODES.map(({ security, label }, index) => ({
+      quantity: `${metric.name}, ${label}, ${reading}`,
+      unit: metric.unit,
+      published: metric.published[index] ?? null,
+      simulated: figure(metric, rows, security),
+      kind: metric === TIME && security === 'ecdhe-psk' ? 'calibrated' : 'predicted',
+    })),
+  );
+}
+
+/** Says for which metrics the modes come out in the paper's order. */
+function order(rows: Selection): string {
+  const rises = (metric: Metric) =>
+    MODES.map(({ security }) => figure(metric, rows, security)).every(
+      (value, index, values) => value > (values[index - 1] ?? Number.NEGATIVE_INFINITY),
+    );
+  const names = (metrics: Metric[]) =>
+    new Intl.ListFormat('en-GB').format(metrics.map(({ name }) => name.toLowerCase()));
+  const misses = METRICS.filter((metric) => !rises(metric));
+  const exception = misses.length > 0 ? ` but ${names(misses)}` : '';
+  return `the modes come out in the paper's order for every quantity${exception}`;
+}
+
+function findings(each: Selection, busy: Selection, one: Selection): string[] {
+  const certificateCost = (metric: Metric, rows: Selection) =>
+    figure(metric, rows, 'ecdhe-ecdsa') - figure(metric, rows, 'ecdhe-psk');
+  const costs = (rows: Selection) =>
+    `${(certificateCost(BYTES, rows) / 1000).toFixed(1)} kB and ${certificateCost(TIME, rows).toFixed(2)} s`;
+  const share = (rows: Selection) => `${figure(PROCESSOR_SHARE, rows, 'ecdhe-psk').toFixed(0)}%`;
+  return [
+    'The paper does not say whether its 30 messages share a connection. In its figures ECDSA costs about 18 kB and ' +
+      `0.33 s more than PSK. With a connection for each message it costs ${costs(each)} more here; on one ` +
+      `connection only ${costs(one)}. So it most likely connected for each message.`,
+    'Network and cryptography explain little of the published 2.58 s. The rest is one calibrated overhead for each ' +
+      `message. If it is spent waiting, on 30 connections ${order(each)}; on one, ${order(one)}.`,
+    `If the overhead is spent computing instead, ${order(busy)}. The published processor share of about 50% for PSK ` +
+      `is not reproduced: it lies between the ${share(each)} of waiting and the ${share(busy)} of computing, and one ` +
+      'calibrated time cannot tell how the overhead divides.',
+  ];
+}
 
 export const paper: Paper = {
   id: 'mqtt-psk',
-  title: '',
-  citation: '',
-  scenarios: [],
-  compare: () => ({ quantities: [], findings: [] }),
+  title: 'Lightweight Security Mechanism over MQTT Protocol for IoT Devices',
+  citation: 'Amanlou and Abu Bakar, IJACSA 11(7), 2020, doi:10.14569/IJACSA.2020.0110726',
+  scenarios: ['connection-each', 'connection-each-busy', 'one-connection'],
+  compare(results) {
+    const [each, busy, one] = [results('connection-each'), results('connection-each-busy'), results('one-connection')];
+    return {
+      quantities: [
+        ...quantities('30 connections', each, METRICS),
+        ...quantities('30 connections, overhead as computing', busy, [PROCESSOR_SHARE, POWER]),
+        ...quantities('one connection', one, METRICS),
+      ],
+      findings: findings(each, busy, one),
+    };
+  },
 };

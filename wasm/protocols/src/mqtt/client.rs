@@ -126,7 +126,12 @@ impl Client {
         match input {
             Input::Connected(socket) if socket == current => stream.start(&Packet::Connect(self.hello.clone()), io)?,
             Input::Data { socket, bytes } if socket == current && self.state != State::Closing => {
-                for packet in stream.receive(bytes, io)? {
+                let packets = stream.receive(bytes, io)?;
+                // Any bytes show that the broker is there; its PINGRESP may be behind a long message.
+                if core::mem::take(&mut self.awaits_pong) {
+                    self.keep_alive(io);
+                }
+                for packet in packets {
                     events.extend(self.receive(packet, io)?);
                 }
                 if self.state == State::Leaving { self.disconnect(io) } else { self.flush(io) }?;
@@ -182,12 +187,7 @@ impl Client {
             (_, Packet::SubAck { codes, .. }) if codes.contains(&NOT_GRANTED) => {
                 Err(violation("the subscription was refused"))
             }
-            (_, Packet::SubAck { .. }) => Ok(None),
-            (_, Packet::PingResp) => {
-                self.awaits_pong = false;
-                self.keep_alive(io);
-                Ok(None)
-            }
+            (_, Packet::SubAck { .. } | Packet::PingResp) => Ok(None),
             (_, packet) => {
                 let (answer, delivery) =
                     self.deliveries.handle(packet).ok_or_else(|| violation("a packet came out of turn"))?;

@@ -22,6 +22,7 @@ pub const BAD_LOGIN: u8 = 4;
 pub const NOT_GRANTED: u8 = 0x80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[expect(clippy::enum_variant_names, reason = "the standard's names")]
 pub enum Qos {
     AtMostOnce,
     AtLeastOnce,

@@ -64,7 +64,7 @@ settings! {
         /// What a client's later connections reuse. With 0-RTT the CONNECT travels with the hello; TLS 1.2 then uses a plain ticket.
         pub resumption: Resumption = Resumption::None => field("resumption", "Resumption").when("security", TLS);
         /// How many messages of QoS 1 or 2 a sender may have unacknowledged.
-        pub in_flight: u32 = 20 => field("inFlight", "Messages in flight").range(1.0, 65_535.0).advanced();
+        pub in_flight: u32 = 20 => field("inFlight", "Messages in flight").range(1.0, 1000.0).advanced();
         /// The subscribers are behind the link, with the devices' hardware, rather than beside the broker.
         pub subscribers_on_link: bool = false => field("subscribersOnLink", "Subscribers behind the link").advanced();
         /// The time that the subscribers get to connect and subscribe before the devices start.

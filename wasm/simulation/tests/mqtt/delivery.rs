@@ -61,6 +61,13 @@ fn a_response_comes_back_as_a_publication() {
 }
 
 #[test]
+fn a_response_may_take_longer_than_the_keep_alive() {
+    let outcome = simulate(mqtt(json!({"link.rate": 20_000, "link.queue": 5, "traffic.response": 500_000})));
+    assert!(outcome.only().get("complete_s") > 3.0 * 60.0);
+    assert_eq!(outcome.only().get("reconnects"), 0.0);
+}
+
+#[test]
 fn without_traffic_a_device_only_connects() {
     let outcome = traced(mqtt(json!({"traffic.request": 0})));
     assert_eq!((outcome.only().get("complete_s"), count(&outcome, "PUBLISH")), (outcome.only().get("connect_s"), 0));

@@ -1,0 +1,22 @@
+# The same 30 connections, with the platform's overhead spent computing.
+name: MQTT with a connection for each message, on a busy platform
+repeat: 3
+protocol:
+  type: mqtt
+  chainLength: 1
+  subscribersOnLink: true
+  connectionPerMessage: true
+link: { profile: wifi, delay: 1 ms, stayAssociated: true }
+radio: pi-zero-w
+# Stands for the paper's ODROID-C1.
+server: { profile: pi-zero-w, clock: 1.5 GHz, cores: 4 }
+device:
+  profile: pi-zero-w
+  # Calibrated: with it, ECDHE-PSK takes the published 2.58 s. Nothing else is fitted.
+  overhead: { connection: 68.4 ms }
+traffic:
+  messages: 30
+  request: 152 B
+  interval: 0 s
+sweep:
+  protocol.security: [none, ecdhe-psk, ecdhe-ecdsa]
