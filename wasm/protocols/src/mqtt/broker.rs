@@ -50,7 +50,7 @@ impl Broker {
 
     fn receive(&mut self, socket: Socket, bytes: &[u8], io: &mut dyn Io) -> Result<(), Failure> {
         let Some(connection) = self.connections.get_mut(&socket) else { return Ok(()) };
-        connection.stream.channel.cork();
+        connection.stream.cork();
         for packet in connection.stream.receive(bytes, io)? {
             let Some(connection) = self.connections.get(&socket) else { break };
             match (connection.client_id.clone(), packet) {
@@ -60,7 +60,7 @@ impl Broker {
             }
         }
         let Some(connection) = self.connections.get_mut(&socket) else { return Ok(()) };
-        connection.stream.channel.uncork(io);
+        connection.stream.uncork(io);
         if !connection.patience.is_zero() {
             io.set_timer(socket.0.into(), io.now() + connection.patience, Stall::Pause);
         }
@@ -189,14 +189,14 @@ impl Broker {
 
     fn close(&mut self, socket: Socket, io: &mut dyn Io) {
         if let Some(mut stream) = self.detach(socket, io) {
-            stream.channel.close(io);
+            stream.close(io);
         }
     }
 
     /// Forgets a connection, and with it a clean session.
     fn detach(&mut self, socket: Socket, io: &mut dyn Io) -> Option<Stream> {
         let Connection { mut stream, client_id, .. } = self.connections.remove(&socket)?;
-        stream.channel.uncork(io);
+        stream.uncork(io);
         io.cancel_timer(socket.0.into());
         if let Some(client_id) = client_id
             && let Some(session) = self.sessions.get_mut(&client_id)

@@ -96,11 +96,11 @@ impl Client {
             io.cancel_timer(KEEP_ALIVE_TIMER);
         }
         if let (State::Leaving, Some(stream)) = (self.state, &mut self.stream)
-            && stream.channel.session.is_settled()
+            && stream.is_settled()
         {
             self.state = State::Closing;
             stream.send(&Packet::Disconnect, io)?;
-            stream.channel.close(io);
+            stream.close(io);
         }
         Ok(())
     }
@@ -108,7 +108,7 @@ impl Client {
     /// Closes the connection and hears no more of it.
     pub fn hang_up(&mut self, io: &mut dyn Io) {
         if let Some(mut stream) = self.stream.take() {
-            stream.channel.close(io);
+            stream.close(io);
         }
         self.forget(io);
     }
@@ -122,7 +122,7 @@ impl Client {
     pub fn handle(&mut self, input: Input<'_>, io: &mut dyn Io) -> Result<Vec<Event>, Failure> {
         let mut events = Vec::new();
         let Some(stream) = &mut self.stream else { return Ok(events) };
-        let current = stream.channel.socket;
+        let current = stream.socket();
         match input {
             Input::Connected(socket) if socket == current => stream.start(&Packet::Connect(self.hello.clone()), io)?,
             Input::Data { socket, bytes } if socket == current && self.state != State::Closing => {

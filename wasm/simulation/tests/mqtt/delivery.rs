@@ -43,6 +43,14 @@ fn every_subscriber_gets_every_message_of_every_device() {
 }
 
 #[test]
+fn the_brokers_cores_keep_a_subscribers_records_in_order() {
+    for qos in 0..=2 {
+        let more = json!({"devices": 3, "server.profile": "x86-server", "protocol.qos": qos, "protocol.subscribers": 2, "traffic.messages": 3});
+        assert!(simulate(mqtt(more)).rows.iter().all(|row| row.outcome() == "ok"), "QoS {qos}");
+    }
+}
+
+#[test]
 fn a_subscriber_behind_the_link_doubles_the_delivery_time() {
     assert_round_trips(simulate(mqtt(json!({"protocol.subscribersOnLink": true}))).only().get("delivery_s"), 1.0);
 }
@@ -123,7 +131,7 @@ proptest! {
         (seed, window) in (0..1000, 1..4),
     ) {
         let outcome = simulate(mqtt(json!({
-            "seed": seed, "devices": devices, "link.loss": 0.03, "device.profile": "esp32", "tcp.nagle": true,
+            "seed": seed, "devices": devices, "link.loss": 0.03, "device.profile": "esp32", "server.profile": "x86-server", "tcp.nagle": true,
             "protocol.security": security, "protocol.qos": qos, "protocol.resumption": resumption, "protocol.inFlight": window,
             "protocol.subscribers": subscribers, "protocol.subscribersOnLink": on_link, "protocol.connectionPerMessage": per_message,
             "traffic.messages": messages, "traffic.request": request, "traffic.response": response, "traffic.pause": pause,
