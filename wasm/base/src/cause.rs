@@ -110,7 +110,12 @@ impl Cause {
     /// Names the stretch since `ready`, when the data could have left. What other stalls have named since then,
     /// such as a delayed acknowledgement within a window's round trip, keeps its own name.
     pub fn name_stall(&mut self, stall: Stall, ready: &Cause) {
-        let added = ((self.at - ready.at) - (self.named() - ready.named())).min(self.unnamed());
+        self.name_stall_up_to(Span::MAX, stall, ready);
+    }
+
+    /// Names at most `longest` of that stretch: data far back in a buffer was ready long before its turn came.
+    pub fn name_stall_up_to(&mut self, longest: Span, stall: Stall, ready: &Cause) {
+        let added = ((self.at - ready.at) - (self.named() - ready.named())).min(self.unnamed()).min(longest);
         if !added.is_zero() {
             self.stalls[stall as usize] += added;
             self.stall_counts[stall as usize] = self.stall_counts[stall as usize].saturating_add(1);

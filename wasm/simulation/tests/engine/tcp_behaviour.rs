@@ -121,3 +121,16 @@ fn a_small_receive_window_is_named() {
     let row = simulate(fast(&[100, 20_000], json!({"tcp.profile": "lwip"}))).only().clone();
     assert!(row.get("stall_receive_window_s") > 0.5);
 }
+
+#[test]
+fn a_long_transfer_that_the_link_limits_is_not_blamed_on_stalls() {
+    // The queue always holds data, which makes the round trip 0.4 s.
+    let row = |drop: &[u32]| {
+        let point = json!({"link.rate": 1e6, "tcp.receiveWindow": 50_000, "link.drop": drop});
+        simulate(with(flights(&[100, 2_000_000]), point)).only().clone()
+    };
+    let clean = row(&[]);
+    assert!(clean.get("complete_s") > 16.0);
+    assert_eq!(clean.get("stall_congestion_window_s") + clean.get("stall_receive_window_s"), 0.0);
+    assert_near(row(&[1500]).get("stall_loss_s"), 0.4, 0.05);
+}

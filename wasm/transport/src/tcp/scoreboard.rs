@@ -43,6 +43,8 @@ pub struct Cleared {
     /// Without what had been acknowledged selectively.
     pub newly_delivered: usize,
     pub sample: Option<Span>,
+    /// How long ago the oldest of it was sent.
+    pub age: Span,
 }
 
 impl Scoreboard {
@@ -73,6 +75,7 @@ impl Scoreboard {
         while let Some(sent) = self.segments.pop_front_if(|sent| sent.range.end <= position) {
             self.totals[sent.fate as usize] -= sent.charge;
             cleared.charge += sent.charge;
+            cleared.age = cleared.age.max(now - sent.at);
             if sent.fate != Fate::Sacked {
                 cleared.newly_delivered += sent.charge;
                 cleared.sample = cleared.sample.or(sent.timed.then(|| now - sent.at));
@@ -160,11 +163,13 @@ impl Scoreboard {
         Some((index, self.segments[index].charge))
     }
 
-    pub fn retransmit(&mut self, index: usize, at: Time) -> Range<u64> {
+    /// Gives the segment's range, and how long ago it was last sent.
+    pub fn retransmit(&mut self, index: usize, at: Time) -> (Range<u64>, Span) {
         self.set(index, Fate::InFlight);
         let sent = &mut self.segments[index];
+        let age = at - sent.at;
         (sent.at, sent.retransmitted, sent.timed) = (at, true, false);
-        sent.range.clone()
+        (sent.range.clone(), age)
     }
 
     fn deliver(&mut self, index: usize, now: Time) -> usize {

@@ -29,6 +29,8 @@ pub struct Sender {
     pub round_trip: RoundTrip,
     /// What held the next segment back when it was last tried.
     held_by: Option<Stall>,
+    /// The round trip that the latest new ACK ended, which is the most that it can have held a segment back.
+    last_round: Span,
     pub timer: Option<Timer>,
     timeouts: u32,
     /// When the first time-out of the present series struck.
@@ -108,6 +110,7 @@ impl Sender {
             congestion: Congestion::new(settings.counting, mss, settings.initial_window),
             round_trip: RoundTrip::default(),
             held_by: None,
+            last_round: Span::MAX,
             timer: None,
             timeouts: 0,
             timed_out_at: Time::ZERO,
@@ -177,7 +180,7 @@ impl Sender {
         self.congestion.on_sent(charge, self.board.outstanding());
         let stall =
             if self.congestion.phase == Phase::Open { self.held_by } else { self.held_by.and(Some(Stall::Loss)) };
-        let outbound = self.outbound(range, false, cause, stall);
+        let outbound = self.outbound(range, false, cause, stall, self.last_round);
         if self.next >= self.written {
             self.held_by = None;
         }
@@ -188,16 +191,23 @@ impl Sender {
     }
 
     fn retransmit(&mut self, index: usize, cause: &Cause, settings: &TcpSettings) -> Outbound {
-        let range = self.board.retransmit(index, cause.at());
+        let (range, age) = self.board.retransmit(index, cause.at());
         self.congestion.on_sent(self.congestion.charge((range.end - range.start) as usize), 0);
-        let outbound = self.outbound(range, true, cause, Some(Stall::Loss));
+        let outbound = self.outbound(range, true, cause, Some(Stall::Loss), age);
         if self.timer.as_ref().is_none_or(|timer| index == 0 && timer.kind != TimerKind::Reordering) {
             self.restart_timer(&outbound.cause, settings);
         }
         outbound
     }
 
-    fn outbound(&self, range: Range<u64>, retransmission: bool, cause: &Cause, stall: Option<Stall>) -> Outbound {
+    fn outbound(
+        &self,
+        range: Range<u64>,
+        retransmission: bool,
+        cause: &Cause,
+        stall: Option<Stall>,
+        longest: Span,
+    ) -> Outbound {
         let first = self.writes.partition_point(|write| write.start <= range.start) - 1;
         let mut payload = Vec::with_capacity((range.end - range.start) as usize);
         let mut ready = cause;
@@ -214,7 +224,7 @@ impl Sender {
         };
         let stall = stall.filter(|_| path.at() > ready.at());
         if let Some(stall) = stall {
-            path.name_stall(stall, ready);
+            path.name_stall_up_to(longest, stall, ready);
         }
         let fin = range.end > self.written;
         Outbound {
@@ -253,6 +263,7 @@ impl Sender {
             .is_some()
         {}
         let cleared = self.board.acknowledge(ack.position, now);
+        self.last_round = cleared.age;
         let echo = ack.echo.filter(|_| settings.eifel);
         if let Some(sample) = cleared.sample.or(echo.map(|sent| now - sent)) {
             self.round_trip.sample(sample);
