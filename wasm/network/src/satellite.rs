@@ -8,7 +8,7 @@ use crate::pipe::PipeSettings;
 
 pub const KINDS: &[LinkKind] = &[LinkKind {
     term: Term::new("satellite", "Satellite", "A geostationary hop: 300 ms each way at 1.5 Mbit/s.").also(&["geo"]),
-    prefers: &[],
+    prefers: &[("radio.profile", "iridium-9602")],
     fields: || defaults().fields(),
     read: |values| Ok(Box::new(defaults().read(values)?)),
 }];
