@@ -19,6 +19,12 @@ fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("every key is text")
 }
 
+/// Left alone, the allocator grows the memory 64 KiB at a time, and every growth costs a pass of JavaScript's garbage
+/// collector. A large block that is freed at once stays with the allocator, and untouched it takes no real memory.
+fn keep_headroom() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
+}
+
 #[wasm_bindgen(start)]
 fn start() {
     std::panic::set_hook(Box::new(|info| PANIC.set(Some(info.to_string()))));
@@ -53,6 +59,7 @@ impl Plan {
     }
 
     pub fn start(&self, repeat: u32, traced: bool) -> Run {
+        keep_headroom();
         Run { run: lab_simulation::Run::new(self.0.clone(), repeat, traced), trace: None }
     }
 }
@@ -67,6 +74,7 @@ pub struct Run {
 impl Run {
     /// Handles at most so many events, and gives whether the run is over.
     pub fn advance(&mut self, events: u32) -> bool {
+        keep_headroom();
         self.run.advance(events)
     }
 

@@ -100,10 +100,11 @@ impl Run {
 
         let programs =
             [cast.server].into_iter().chain(cast.devices).chain(cast.extras.into_iter().map(|extra| extra.program));
+        let hosts: Vec<_> = programs.map(Host::new).collect();
         Self {
             seeds,
-            hosts: programs.map(Host::new).collect(),
-            sockets: Sockets::new(seeds),
+            sockets: Sockets::new(hosts.len(), seeds),
+            hosts,
             held_open: BTreeSet::new(),
             link: plan.link.build(stations, seeds),
             nat: plan.impairments.nat_timeout.map(Nat::new),

@@ -1,7 +1,5 @@
 //! The hosts' TCP sockets. TCP costs no processor time and goes on while its host computes, as a kernel does.
 
-use std::collections::BTreeMap;
-
 use lab_base::{Cause, ConnectionId, Part, Random, Seeds, Time};
 use lab_network::Layer;
 use lab_protocols::{Address, HostId, Input, Outgoing, Socket};
@@ -15,8 +13,8 @@ const FIRST_EPHEMERAL_PORT: u16 = 49152;
 
 pub struct Sockets {
     slots: Vec<Option<Box<Slot>>>,
-    /// By local and remote address.
-    by_address: BTreeMap<(Address, Address), Socket>,
+    /// Both ends of each connection, with their local and remote address, under the host that [`keeper`] names.
+    by_host: Vec<Vec<(Address, Address, Socket)>>,
     initial_sequences: Random,
 }
 
@@ -34,14 +32,25 @@ struct Slot {
     wakes: Option<Time>,
 }
 
+/// The end with few connections: a device before an extra host, and either before the server.
+fn keeper(one: Address, other: Address) -> usize {
+    let (low, high) = (one.host.min(other.host), one.host.max(other.host));
+    if low == HostId::SERVER { high } else { low }.index()
+}
+
 impl Sockets {
-    pub fn new(seeds: Seeds) -> Self {
-        Self { slots: Vec::new(), by_address: BTreeMap::new(), initial_sequences: seeds.stream("tcp", 0) }
+    pub fn new(hosts: usize, seeds: Seeds) -> Self {
+        Self { slots: Vec::new(), by_host: vec![Vec::new(); hosts], initial_sequences: seeds.stream("tcp", 0) }
     }
 
     pub fn reserve(&mut self) -> Socket {
         self.slots.push(None);
         Socket(self.slots.len() as u32 - 1)
+    }
+
+    fn find(&self, local: Address, remote: Address) -> Option<Socket> {
+        let mut known = self.by_host[keeper(local, remote)].iter().rev();
+        known.find(|entry| (entry.0, entry.1) == (local, remote)).map(|entry| entry.2)
     }
 
     fn get(&mut self, socket: Socket) -> Option<&mut Slot> {
@@ -58,8 +67,8 @@ impl Run {
     }
 
     fn open(&mut self, socket: Socket, local: Address, remote: Address, syn: Option<&Segment<'_>>, cause: &Cause) {
-        if let Some(stale) = self.sockets.by_address.get(&(local, remote)) {
-            self.forget(*stale);
+        if let Some(stale) = self.sockets.find(local, remote) {
+            self.forget(stale);
         }
         let addresses = (self.world.topology.socket_address(local), self.world.topology.socket_address(remote));
         let initial = self.sockets.initial_sequences.next_u64() as u32;
@@ -78,7 +87,7 @@ impl Run {
             wakes: None,
         };
         self.sockets.slots[socket.0 as usize] = Some(Box::new(slot));
-        self.sockets.by_address.insert((local, remote), socket);
+        self.sockets.by_host[keeper(local, remote)].push((local, remote, socket));
         self.hosts[local.host.index()].open_sockets += 1;
         self.follow_up(socket, events, cause);
     }
@@ -110,7 +119,7 @@ impl Run {
     ) {
         let (local, remote) = (to.port(parsed.to.port()), from.port(parsed.from.port()));
         let is_new = segment.control == Control::Syn && segment.ack_number.is_none();
-        let known = self.sockets.by_address.get(&(local, remote)).copied();
+        let known = self.sockets.find(local, remote);
         if let Some((socket, slot)) = known.and_then(|socket| Some((socket, self.sockets.get(socket)?))) {
             let mut events = Vec::new();
             slot.tcp.receive(segment, cause, &mut events);
@@ -140,27 +149,24 @@ impl Run {
     /// Drops the sockets at both ends of an abandoned connection, without a word on the wire.
     pub(super) fn drop_sockets_of(&mut self, row: ConnectionId) {
         let device = self.world.ledger.device_of(row);
-        let own = (device.port(0), HostId::SERVER.port(0))..(HostId(device.0 + 1).port(0), HostId::SERVER.port(0));
-        let pairs: Vec<_> = self.sockets.by_address.range(own).map(|(pair, _)| *pair).collect();
-        for pair in pairs.into_iter().flat_map(|(local, remote)| [(local, remote), (remote, local)]) {
-            let Some(&socket) = self.sockets.by_address.get(&pair) else { continue };
+        for (local, _, socket) in self.sockets.by_host[device.index()].clone() {
             if self.sockets.get(socket).is_some_and(|slot| slot.row == Some(row)) {
                 self.forget(socket);
                 let cause = Cause::origin(self.now(), None);
-                self.call(pair.0.host, Input::Closed { socket, failure: Some(&tcp::RESET) }, cause, None);
+                self.call(local.host, Input::Closed { socket, failure: Some(&tcp::RESET) }, cause, None);
             }
         }
     }
 
     fn forget(&mut self, socket: Socket) {
         if let Some(slot) = self.sockets.slots[socket.0 as usize].take() {
-            self.sockets.by_address.remove(&(slot.local, slot.remote));
+            self.sockets.by_host[keeper(slot.local, slot.remote)].retain(|entry| entry.2 != socket);
             self.hosts[slot.local.host.index()].open_sockets -= u32::from(slot.is_open);
         }
     }
 
     /// Does what a call into TCP has brought about: first its own sending, then what its program must hear.
-    fn follow_up(&mut self, socket: Socket, events: Vec<tcp::Event>, cause: &Cause) {
+    fn follow_up(&mut self, socket: Socket, mut events: Vec<tcp::Event>, cause: &Cause) {
         let Some(slot) = self.sockets.get(socket) else { return };
         let Slot { local, remote, is_client, .. } = *slot;
         let is_known = slot.is_known || events.iter().any(|event| matches!(event, tcp::Event::Established));
@@ -177,8 +183,9 @@ impl Run {
             self.forget(socket);
         }
 
-        let mut news = Vec::new();
-        for event in events {
+        for event in events.extract_if(.., |event| {
+            matches!(event, tcp::Event::Send(_) | tcp::Event::Duplicate | tcp::Event::Waited(..))
+        }) {
             match event {
                 tcp::Event::Send(transmit) => {
                     let tcp::Transmit {
@@ -204,10 +211,10 @@ impl Run {
                         recorder.timer(local.host, cause, since, stall);
                     }
                 }
-                event => news.push(event),
+                _ => {}
             }
         }
-        for event in news.iter().filter(|_| is_known) {
+        for event in events.iter().filter(|_| is_known) {
             let (input, cause) = match event {
                 tcp::Event::Established if is_client => (Input::Connected(socket), *cause),
                 tcp::Event::Established => (Input::Accepted { socket, from: remote, port: local.port }, *cause),
