@@ -30,6 +30,8 @@ export interface Host {
   /** A peer is behind the link like a device; a service stands beside the server. */
   role: 'server' | 'device' | 'peer' | 'service';
   address: string;
+  /** The board that was this device, and whether its computing times are a chip's. */
+  board?: { chip: string; basis: 'measured' | 'emulated' };
 }
 
 /** One row of the results. */

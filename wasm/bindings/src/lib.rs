@@ -1,5 +1,7 @@
 //! The engine's surface for JavaScript. Descriptions cross as JSON, rows and wire bytes as typed arrays.
 
+mod virtual_board;
+
 use std::cell::RefCell;
 use std::rc::Rc;
 
@@ -62,6 +64,17 @@ impl Plan {
         keep_headroom();
         Run { run: lab_simulation::Run::new(self.0.clone(), repeat, traced), trace: None }
     }
+
+    /// Throws as the constructor does if the first `count` devices cannot be boards.
+    pub fn check_boards(&self, count: u32) -> Result<(), String> {
+        self.0.check_boards(count).map(drop).map_err(|problem| json(&problem))
+    }
+
+    /// A traced run whose first `count` devices are boards. Throws as `check_boards` does.
+    pub fn start_with_boards(&self, repeat: u32, count: u32) -> Result<Run, String> {
+        let run = lab_simulation::Run::with_boards(self.0.clone(), repeat, count).map_err(|problem| json(&problem))?;
+        Ok(Run { run, trace: None })
+    }
 }
 
 #[wasm_bindgen]
@@ -76,6 +89,29 @@ impl Run {
     pub fn advance(&mut self, events: u32) -> bool {
         keep_headroom();
         self.run.advance(events)
+    }
+
+    /// The board that must answer `request` before the run can go on.
+    pub fn waiting(&self) -> Option<usize> {
+        self.run.waiting()
+    }
+
+    pub fn request(&self) -> Vec<u8> {
+        self.run.request()
+    }
+
+    pub fn answer(&mut self, reply: &[u8]) {
+        self.run.answer(reply);
+    }
+
+    /// Gives up the board that the run waits for. The other devices go on.
+    pub fn lose(&mut self, reason: &str) {
+        self.run.lose(reason);
+    }
+
+    /// How each board did, and whether it holds the server's keys.
+    pub fn boards(&self) -> String {
+        json(&self.run.boards())
     }
 
     pub fn progress(&self) -> f64 {

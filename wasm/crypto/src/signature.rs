@@ -7,6 +7,8 @@ use p256::ecdsa::signature::{Signer, Verifier};
 #[cfg(feature = "rsa")]
 use rsa::pkcs1::{DecodeRsaPublicKey, EncodeRsaPublicKey};
 
+#[cfg(all(feature = "portable", not(feature = "post-quantum")))]
+use crate::portable::signature::Scheme;
 use crate::{Algorithm, Error, Mode, Operation, SignatureScheme, context, hash, stand_in};
 
 /// How RSA pads a SHA-256 hash. Other schemes ignore it.
@@ -31,6 +33,8 @@ enum Private {
     Rsa(rsa::PrivateKey),
     #[cfg(feature = "post-quantum")]
     PostQuantum(&'static lab_liboqs::signature::Scheme, Vec<u8>),
+    #[cfg(all(feature = "portable", not(feature = "post-quantum")))]
+    Portable(Scheme, Vec<u8>),
     Sized,
 }
 
@@ -59,7 +63,13 @@ impl SigningKey {
                 let keys = library.generate(context::fill_random);
                 (keys.public, Private::PostQuantum(library, keys.private))
             }
-            #[cfg(not(feature = "post-quantum"))]
+            #[cfg(all(feature = "portable", not(feature = "post-quantum")))]
+            (Mode::Real, _) => {
+                let library = Scheme::of(scheme).ok_or(Error::Unsupported)?;
+                let (public, private) = (library.generate)();
+                (public, Private::Portable(library, private))
+            }
+            #[cfg(not(any(feature = "post-quantum", feature = "portable")))]
             (Mode::Real, _) => return Err(Error::Unsupported),
         };
         Ok(Self { scheme, public, private })
@@ -79,6 +89,50 @@ impl SigningKey {
             _ => return Err(Error::Unsupported),
         };
         Ok(Self { scheme, public, private })
+    }
+
+    /// The key whose [`public`](Self::public) and [`private`](Self::private) these are.
+    pub fn from_parts(scheme: SignatureScheme, public: &[u8], private: &[u8]) -> Result<Self, Error> {
+        // FIPS 204, table 2.
+        let private_bytes = match scheme {
+            SignatureScheme::EcdsaP256 | SignatureScheme::Ed25519 => 32,
+            SignatureScheme::MlDsa44 => 2560,
+            SignatureScheme::MlDsa65 => 4032,
+            SignatureScheme::MlDsa87 => 4896,
+            _ => return Err(Error::Unsupported),
+        };
+        let key = match scheme {
+            _ if private.len() != private_bytes => Err(Error::BadShare),
+            SignatureScheme::EcdsaP256 | SignatureScheme::Ed25519 => {
+                Self::from_private(scheme, private.try_into().map_err(|_| Error::BadShare)?)
+            }
+            #[cfg(feature = "post-quantum")]
+            _ => liboqs(scheme).ok_or(Error::Unsupported).map(|library| Self {
+                scheme,
+                public: public.into(),
+                private: Private::PostQuantum(library, private.into()),
+            }),
+            #[cfg(all(feature = "portable", not(feature = "post-quantum")))]
+            _ => Scheme::of(scheme).ok_or(Error::Unsupported).map(|library| Self {
+                scheme,
+                public: public.into(),
+                private: Private::Portable(library, private.into()),
+            }),
+            #[cfg(not(any(feature = "post-quantum", feature = "portable")))]
+            _ => Err(Error::Unsupported),
+        }?;
+        if key.public == public { Ok(key) } else { Err(Error::BadShare) }
+    }
+
+    /// For handing the key to a board. RSA keys and stand-ins have no such form.
+    pub fn private(&self) -> Option<Vec<u8>> {
+        match &self.private {
+            Private::Ecdsa(key) => Some(key.to_bytes().to_vec()),
+            Private::Ed25519(key) => Some(key.to_bytes().into()),
+            #[cfg(feature = "post-quantum")]
+            Private::PostQuantum(_, key) => Some(key.clone()),
+            _ => None,
+        }
     }
 
     pub fn scheme(&self) -> SignatureScheme {
@@ -104,6 +158,8 @@ impl SigningKey {
             Private::PostQuantum(library, key) => {
                 library.sign(key, message, context::fill_random).expect("the library made this key")
             }
+            #[cfg(all(feature = "portable", not(feature = "post-quantum")))]
+            Private::Portable(library, key) => (library.sign)(key, message).expect("the key has the scheme's length"),
             Private::Sized => sized_signature(self.scheme, padding, &self.public, message),
         }
     }
@@ -140,7 +196,9 @@ pub fn verify(
             }),
         #[cfg(feature = "post-quantum")]
         (Mode::Real, _) => liboqs(scheme).ok_or(Error::Unsupported)?.verify(public, message, signature),
-        #[cfg(not(feature = "post-quantum"))]
+        #[cfg(all(feature = "portable", not(feature = "post-quantum")))]
+        (Mode::Real, _) => (Scheme::of(scheme).ok_or(Error::Unsupported)?.verify)(public, message, signature),
+        #[cfg(not(any(feature = "post-quantum", feature = "portable")))]
         (Mode::Real, _) => return Err(Error::Unsupported),
     };
     if valid { Ok(()) } else { Err(Error::BadSignature) }

@@ -10,4 +10,4 @@ pub mod trace;
 
 pub use catalogue::Catalogue;
 pub use plan::Plan;
-pub use run::{Row, Run};
+pub use run::{BoardSummary, Row, Run};

@@ -38,6 +38,7 @@ settings! {
 }
 
 pub struct Plan {
+    pub(crate) point: Point,
     pub(crate) settings: RunSettings,
     pub(crate) traffic: Traffic,
     pub(crate) kind: &'static ProtocolKind,
@@ -52,6 +53,7 @@ impl Plan {
     pub fn new(point: &Point) -> Result<Rc<Self>, Problem> {
         let (kind, protocol) = lab_protocols::read_protocol(point.section("protocol"))?;
         let plan = Self {
+            point: point.clone(),
             settings: RunSettings::default().read(point.section(""))?,
             traffic: Traffic::default().read(point.section("traffic"))?,
             kind,

@@ -99,6 +99,10 @@ pub struct TrustAnchor {
 }
 
 impl TrustAnchor {
+    pub fn new(curve: Curve, public: Vec<u8>) -> Self {
+        Self { curve, public }
+    }
+
     pub fn public(&self) -> &[u8] {
         &self.public
     }
@@ -151,6 +155,18 @@ pub struct Credential {
 }
 
 impl Credential {
+    /// The real credential whose [`certificate`](Self::certificate) and [`private`](Self::private) these are.
+    pub fn from_parts(curve: Curve, certificate: Vec<u8>, private: &[u8]) -> Option<Self> {
+        let group = Group::of(curve);
+        let private = group.decode_scalar(private).filter(|_| certificate.len() >= curve.point_bytes())?;
+        Some(Self { curve, certificate, key: KeyPair { private, public: group.public_key(&private) } })
+    }
+
+    /// For handing the key to a board.
+    pub fn private(&self) -> Vec<u8> {
+        Group::of(self.curve).encode_scalar(&self.key.private)
+    }
+
     pub fn certificate(&self) -> &[u8] {
         &self.certificate
     }

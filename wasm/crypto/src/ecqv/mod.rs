@@ -12,6 +12,7 @@ use alloc::vec::Vec;
 use lab_base::terms;
 use sha2::Digest;
 
+pub use self::arithmetic::Group;
 pub use self::ccm_star::SecurityLevel;
 pub use self::credentials::{Authority, Credential, Identity, TrustAnchor};
 pub use self::symmetric::{Block, cbc_mac, mgf1};

@@ -3,6 +3,8 @@
 use alloc::vec::Vec;
 
 use crate::catalogue::share_bytes;
+#[cfg(all(feature = "portable", not(feature = "post-quantum")))]
+use crate::portable::kem as real;
 use crate::{Algorithm, Error, Mode, Operation, context, stand_in};
 
 pub(super) struct KemKey {
@@ -88,7 +90,7 @@ mod real {
     }
 }
 
-#[cfg(not(feature = "post-quantum"))]
+#[cfg(not(any(feature = "post-quantum", feature = "portable")))]
 mod real {
     use super::*;
 

@@ -3,7 +3,7 @@
 mod profiles;
 
 use lab_base::settings::{Bytes, Current, Problem, Rate, Section, Selector, Spec, Values, Variant, Voltage, field};
-use lab_base::{Span, Term};
+use lab_base::{Span, Term, terms};
 use lab_crypto::context::Call;
 use lab_crypto::{Algorithm, Operation};
 
@@ -13,6 +13,13 @@ use crate::figure::Walk;
 use profiles::{PROFILES, Profile};
 
 const DAY: f64 = 86_400.0;
+
+terms! {
+    pub enum CostsBasis {
+        Measured = ("measured", "Measured", "Timed on a physical board."),
+        Emulated = ("emulated", "Emulated", "Timed in an emulator or on the virtual board."),
+    }
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -83,6 +90,9 @@ impl Profile {
     fn walk(&self, role: Role, walk: &mut Walk<'_>) -> Result<Processor, Problem> {
         let cores = field("cores", "Cores").range(1.0, 1024.0);
         let overhead = |key, label| field(key, label).range(0.0, 3600.0).advanced();
+        if role == Role::Device {
+            origin_of_costs(walk)?;
+        }
         Ok(Processor {
             id: self.term.id,
             code: self.code,
@@ -162,6 +172,14 @@ impl Profile {
         }
         Ok(table)
     }
+}
+
+/// These travel with a scenario for its readers, and change no result.
+fn origin_of_costs(walk: &mut Walk<'_>) -> Result<(), Problem> {
+    let help = "How the costs that the scenario sets were obtained. A profile from the Board page says so itself.";
+    walk.setting(None::<CostsBasis>, field("costsBasis", "Basis of set costs").advanced(), help)?;
+    let help = "The board or emulator that they were timed on.";
+    walk.setting(String::new(), field("costsSource", "Source of set costs").advanced(), help).map(drop)
 }
 
 fn cost_spec(algorithm: Algorithm, operation: Operation, cost: Option<Cost>, walk: &Walk<'_>) -> Spec {

@@ -15,12 +15,12 @@ use alloc::rc::Rc;
 use lab_base::Basis::{Assumed, Published};
 use lab_base::settings::{Bytes, Problem, Settings, field};
 use lab_base::{Column, Span, Term, settings, terms};
-use lab_crypto::ecqv::{Authority, Credential, Curve, SecurityLevel};
+use lab_crypto::ecqv::{Authority, Credential, Curve, SecurityLevel, TrustAnchor};
 
 use self::child::Child;
 use self::coordinator::Coordinator;
 use self::party::{Party, Rules};
-use crate::{Cast, HostId, Protocol, ProtocolKind, Stage};
+use crate::{Cast, HostId, Program, Protocol, ProtocolKind, Stage};
 
 pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
     term: Term::new(
@@ -142,6 +142,29 @@ impl Protocol for EcqvSettings {
     }
 
     fn cast(&self, stage: &Stage) -> Cast {
+        self.cast_with(stage, |_, _| {})
+    }
+}
+
+impl EcqvSettings {
+    /// One device alone, with what the authority gave it.
+    pub fn device(
+        &self,
+        stage: &Stage,
+        client: u32,
+        anchor: TrustAnchor,
+        credential: Credential,
+    ) -> impl Program + use<> {
+        let rules = Rc::new(Rules { settings: self.clone(), anchor, stage: *stage });
+        Child::new(
+            Party::new(rules, HostId::device(client), credential),
+            None,
+            stage.seeds.stream("ecqv.resend", client),
+        )
+    }
+
+    /// Shows `issued` what each device is given, in their order.
+    pub fn cast_with(&self, stage: &Stage, mut issued: impl FnMut(&TrustAnchor, &Credential)) -> Cast {
         let authority = Authority::generate(self.curve);
         let rules = Rc::new(Rules { settings: self.clone(), anchor: authority.trust_anchor(), stage: *stage });
         let coordinators = self.issue(&authority, HostId::SERVER);
@@ -153,6 +176,7 @@ impl Protocol for EcqvSettings {
                 Fault::Impostor => credential.with_another_key(),
                 Fault::None | Fault::Replay => credential,
             };
+            issued(&rules.anchor, &credential);
             let party = Party::new(rules.clone(), host, credential);
             let recording = (self.fault == Fault::Replay).then(|| party.record_handshake(coordinators.certificate()));
             Child::new(party, recording.flatten(), stage.seeds.stream("ecqv.resend", client))

@@ -5,6 +5,7 @@ mod client;
 mod packet;
 mod publisher;
 mod qos;
+mod remote;
 mod security;
 mod settings;
 mod stream;
@@ -18,6 +19,7 @@ use alloc::string::String;
 
 use lab_base::settings::{Problem, Settings};
 use lab_base::{Column, Fold, Span, Term};
+pub use remote::Follower;
 pub use security::Keys;
 pub use settings::{Fault, MqttSettings, Security};
 
@@ -97,7 +99,7 @@ pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
 struct Deployment {
     settings: MqttSettings,
     traffic: Traffic,
-    keys: Keys,
+    keys: Box<dyn security::Keyring>,
     tracker: Tracker,
 }
 
@@ -122,17 +124,24 @@ impl Protocol for MqttSettings {
 impl MqttSettings {
     /// The broker, the publishers and the subscribers, with keys that may come from elsewhere.
     pub fn cast_with(&self, stage: &Stage, keys: Keys) -> Cast {
-        let deployment =
-            Rc::new(Deployment { settings: self.clone(), traffic: stage.traffic, keys, tracker: Tracker::default() });
+        self.cast_in(stage, &self.deploy(stage, keys))
+    }
+
+    fn deploy(&self, stage: &Stage, keys: Keys) -> Rc<Deployment> {
+        let (keys, tracker) = (Box::new(keys), Tracker::default());
+        Rc::new(Deployment { settings: self.clone(), traffic: stage.traffic, keys, tracker })
+    }
+
+    fn cast_in(&self, stage: &Stage, deployment: &Rc<Deployment>) -> Cast {
         let publisher = |index| {
             let id = format!("device-{index}");
             let reply_topic = deployment.reply_topic(&id);
-            Publisher::new(Client::new(&deployment, id, reply_topic, self.keep_alive), deployment.clone())
+            Publisher::new(Client::new(deployment, id, reply_topic, self.keep_alive), deployment.clone())
         };
         let subscriber = |index| {
             // Beside the broker nothing can break a connection.
             let keep_alive = if self.subscribers_on_link { self.keep_alive } else { Span::ZERO };
-            let client = Client::new(&deployment, format!("subscriber-{index}"), Some(self.topic.clone()), keep_alive);
+            let client = Client::new(deployment, format!("subscriber-{index}"), Some(self.topic.clone()), keep_alive);
             let name =
                 if self.subscribers == 1 { "Subscriber".into() } else { format!("Subscriber {}", index + 1).into() };
             Extra { name, is_peer: self.subscribers_on_link, program: Box::new(Subscriber::new(client)) }

@@ -161,7 +161,7 @@ impl Round {
                     (self.has_published, self.last_published) = (true, io.cause());
                     self.awaits_reply = traffic.response.0 > 0;
                     self.pause = if traffic.pause.is_zero() { Pause::None } else { Pause::Owed };
-                    let label = Some(Label::new(&self.missing, io));
+                    let label = Some(Label::dated(self.to_publish, io.now(), &self.missing, io));
                     client.publish(Delivery { message: self.message.clone(), label }, io)?;
                 }
                 _ => return Ok(()),

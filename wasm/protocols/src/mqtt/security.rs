@@ -12,6 +12,8 @@ use crate::tls12::{self, Endpoint, Suite, Tls12Settings};
 use crate::tls13::{self, ClientSession, Credentials, Resumption, ServerSession, Tls13Settings};
 use crate::{Failure, Outgoing, Session, SessionOutput, Side};
 
+pub const TLS_PORT: u16 = 8883;
+
 /// Makes the session of each of a host's connections, and keeps its tickets between them.
 pub type Opener = Box<dyn Fn() -> Box<dyn Session>>;
 
@@ -63,19 +65,30 @@ impl Keys {
             }
         }
     }
+}
 
-    pub(super) fn port(&self) -> u16 {
-        if matches!(self, Self::Password { .. }) { 1883 } else { 8883 }
-    }
+/// What a host asks of its credentials.
+pub(super) trait Keyring {
+    fn port(&self) -> u16;
 
     /// What a client gives in its CONNECT, or the broker demands.
-    pub(super) fn login(&self, side: Side) -> Option<Login> {
+    fn login(&self, side: Side) -> Option<Login>;
+
+    fn opener(&self, side: Side) -> Opener;
+}
+
+impl Keyring for Keys {
+    fn port(&self) -> u16 {
+        if matches!(self, Self::Password { .. }) { 1883 } else { TLS_PORT }
+    }
+
+    fn login(&self, side: Side) -> Option<Login> {
         let Self::Password { client, broker } = self else { return None };
         let password = if side == Side::Client { client } else { broker };
         Some(Login { user: "device".into(), password: password.as_bytes().into() })
     }
 
-    pub(super) fn opener(&self, side: Side) -> Opener {
+    fn opener(&self, side: Side) -> Opener {
         match (self, side) {
             (Self::Password { .. }, _) => Box::new(|| Box::new(Clear)),
             (Self::Tls12(setup), Side::Client) => {

@@ -18,7 +18,9 @@ pub type Missing = Rc<Cell<u64>>;
 
 /// One copy of a publication, on one hop.
 pub struct Label {
-    published: Time,
+    /// Tells it from the row's other publications.
+    pub number: u32,
+    pub published: Time,
     /// The path up to when this copy was made.
     cause: Cause,
     missing: Missing,
@@ -26,8 +28,8 @@ pub struct Label {
 }
 
 impl Label {
-    pub fn new(missing: &Missing, io: &dyn Io) -> Rc<Self> {
-        Rc::new(Self { published: io.now(), cause: io.cause(), missing: missing.clone(), arrived: Cell::new(false) })
+    pub fn dated(number: u32, published: Time, missing: &Missing, io: &dyn Io) -> Rc<Self> {
+        Rc::new(Self { number, published, cause: io.cause(), missing: missing.clone(), arrived: Cell::new(false) })
     }
 
     pub fn forwarded(&self, io: &dyn Io) -> Rc<Self> {
@@ -68,6 +70,10 @@ impl Hop {
     /// The label of the PUBLISH that has just come, unless that copy has come before.
     pub fn received(&self) -> Option<Rc<Label>> {
         self.labels.borrow_mut().pop_front().flatten().filter(|label| !label.arrived.replace(true))
+    }
+
+    pub fn take(&self) -> VecDeque<Option<Rc<Label>>> {
+        self.labels.take()
     }
 
     pub fn is_empty(&self) -> bool {

@@ -79,7 +79,9 @@ struct Clients {
 
 impl Setup {
     pub fn new(settings: &Tls13Settings, credentials: Credentials) -> Self {
-        Self { server: Arc::new(server(settings, &credentials)), clients: Arc::new(clients(settings, &credentials)) }
+        let own = credentials.client.as_ref().map(|client| (&client.certificates[..], &client.key));
+        let clients = clients(settings, &credentials.server.trusted_by, own);
+        Self { server: Arc::new(server(settings, &credentials)), clients: Arc::new(clients) }
     }
 
     /// Changes the configurations, for a protocol that needs ALPN or another limit on early data.
@@ -99,8 +101,7 @@ impl Setup {
 
     /// A new device, without tickets.
     pub fn device(&self) -> Device {
-        let tickets = self.clients.ticket_lifetime.map(DeviceTickets::new).map(Arc::new);
-        Device { clients: self.clients.clone(), tickets }
+        Device::among(self.clients.clone())
     }
 }
 
@@ -111,7 +112,19 @@ pub struct Device {
     tickets: Option<Arc<DeviceTickets>>,
 }
 
+/// A device's certificates and their key.
+type Own<'a> = Option<(&'a [CertificateDer<'static>], &'a Arc<SigningKey>)>;
+
 impl Device {
+    /// One device alone, which knows of the server only the root that vouches for it.
+    pub fn new(settings: &Tls13Settings, root: &TrustAnchor<'static>, own: Own<'_>) -> Self {
+        Self::among(Arc::new(clients(settings, root, own)))
+    }
+
+    fn among(clients: Arc<Clients>) -> Self {
+        Self { tickets: clients.ticket_lifetime.map(DeviceTickets::new).map(Arc::new), clients }
+    }
+
     pub fn server_name() -> ServerName<'static> {
         ServerName::try_from(SERVER_NAME).expect("a valid DNS name")
     }
@@ -154,13 +167,11 @@ fn groups(preferred: KeyExchange, other: KeyExchange) -> Vec<KeyExchange> {
     groups
 }
 
-fn clients(settings: &Tls13Settings, credentials: &Credentials) -> Clients {
+fn clients(settings: &Tls13Settings, root: &TrustAnchor<'static>, own: Own<'_>) -> Clients {
     // rustls offers a ticket only under the very verifier and identity that it was received with.
-    let verifier = Arc::new(Verifier { root: credentials.server.trusted_by.clone(), scheme: settings.signature });
-    let mut identity = credentials
-        .client
-        .as_ref()
-        .map(|client| provider::certified_key(&client.certificates, &client.key) as Arc<dyn ResolvesClientCert>);
+    let verifier = Arc::new(Verifier { root: root.clone(), scheme: settings.signature });
+    let mut identity =
+        own.map(|(certificates, key)| provider::certified_key(certificates, key) as Arc<dyn ResolvesClientCert>);
     let clock = Arc::new(TicketClock::new(settings.ticket_lifetime));
     let mut config = |groups: &[KeyExchange]| {
         let mut config = ClientConfig::builder_with_details(provider::provider(settings.cipher, groups), clock.clone())

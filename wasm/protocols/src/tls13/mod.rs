@@ -24,7 +24,7 @@ pub use session::{ClientSession, ServerSession, Tls13Session};
 pub use settings::{EarlyData, Fault, Resumption, Tls13Settings};
 
 use crate::exchange::{self, Client, Server};
-use crate::{Cast, HostId, Protocol, ProtocolKind, Stage};
+use crate::{Cast, HostId, Program, Protocol, ProtocolKind, Stage, Traffic};
 
 pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
     term: Term::new(
@@ -65,9 +65,12 @@ impl Setup {
     pub fn cast(&self, stage: &Stage) -> Cast {
         let config = self.server();
         let server = Server::new(stage.traffic, move || ServerSession::new(config.clone()));
-        Cast::star(stage, server, |_| {
-            let device = self.device();
-            Client::new(HostId::SERVER.port(PORT), stage.traffic, move || ClientSession::new(device.clone()))
-        })
+        Cast::star(stage, server, |_| self.device().program(stage.traffic))
+    }
+}
+
+impl Device {
+    pub fn program(self, traffic: Traffic) -> impl Program + use<> {
+        Client::new(HostId::SERVER.port(PORT), traffic, move || ClientSession::new(self.clone()))
     }
 }

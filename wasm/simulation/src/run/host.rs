@@ -22,8 +22,8 @@ pub struct Host {
     /// The end of the last job on each core that has been used.
     cores: Vec<Cause>,
     timers: BTreeMap<u64, Box<Timer>>,
-    /// Actions that wait for computing, or for those before them.
-    pending: u32,
+    /// Actions that wait for computing, or for those before them, and calls that wait for a board.
+    pub pending: u32,
     pub next_port: u16,
     pub open_sockets: u32,
     /// Whether it has used its radio since it last let it sleep.
@@ -36,8 +36,14 @@ impl Host {
         Self { program, context: None, cores, timers, pending: 0, next_port: 0, open_sockets: 0, holds_radio: false }
     }
 
+    /// The path of a job when a host with one core gets to it.
+    pub fn served(&self, mut cause: Cause) -> Cause {
+        self.wait_for_core(1, &mut cause);
+        cause
+    }
+
     /// Picks a core for a job, and extends its path to when that core is free. One connection's jobs never overlap.
-    fn wait_for_core(&mut self, count: u32, cause: &mut Cause) -> Option<usize> {
+    fn wait_for_core(&self, count: u32, cause: &mut Cause) -> Option<usize> {
         let is_own = |last: &Cause| {
             last.at() > cause.at() && last.connection().is_some() && last.connection() == cause.connection()
         };
@@ -58,9 +64,18 @@ impl Host {
 
 impl Run {
     /// `stall` says why what the program sends in answer is late.
-    pub(super) fn call(&mut self, id: HostId, input: Input<'_>, mut cause: Cause, stall: Option<Stall>) {
-        let Self { plan, hosts, sockets, world, seeds, .. } = self;
+    pub(super) fn call(&mut self, id: HostId, input: Input<'_>, cause: Cause, stall: Option<Stall>) {
+        match self.boards.index_of(id) {
+            Some(board) => self.call_board(board, input, cause, stall),
+            None => self.serve(id, input, cause, stall),
+        }
+    }
+
+    pub(super) fn serve(&mut self, id: HostId, input: Input<'_>, mut cause: Cause, stall: Option<Stall>) {
+        let Self { plan, hosts, boards, sockets, world, seeds, .. } = self;
         let processor = if world.topology.is_wired(id) { &plan.hardware.server } else { &plan.hardware.device };
+        let board = boards.processor_of(id);
+        let processor = board.as_deref().unwrap_or(processor);
         let traced = world.recorder.is_some();
         let is_first_contact =
             id == HostId::SERVER && cause.connection().is_some_and(|row| world.ledger.reaches_server(row));
@@ -95,7 +110,9 @@ impl Run {
         let crypto = host.context.get_or_insert_with(fresh);
         let end = context::enter(crypto, || {
             context::set_now(begins);
-            host.program.handle(input, &mut job);
+            if !boards.replay(id, input, &mut job) {
+                host.program.handle(input, &mut job);
+            }
             job.cause()
         });
         let Job { timers_set, actions, clock, .. } = job;
@@ -111,7 +128,10 @@ impl Run {
             world.ledger.computed(client, busy, end.at(), memory);
         }
         if let Some(recorder) = &mut world.recorder {
-            crypto.take_secrets().into_iter().for_each(|secret| recorder.secret(id, secret));
+            for secret in crypto.take_secrets() {
+                boards.witness(id, &secret);
+                recorder.secret(id, secret);
+            }
             if let (Some(calls), Some(trace)) = (calls.filter(|calls| !calls.is_empty()), recorder.open()) {
                 trace.computing.push(Computing {
                     host: id.0,

@@ -63,7 +63,7 @@ impl Clock {
         }
     }
 
-    fn spend(&mut self, call: trace::Call) {
+    pub fn spend(&mut self, call: trace::Call) {
         self.cause.spend(Part::Compute, call.seconds);
         if let Some(calls) = &mut self.calls {
             calls.push(call);

@@ -1,12 +1,13 @@
 //! One run: hosts, a link and the event loop that joins them.
 //!
 //! The files beside this one each give the run one of its jobs: `host` calls programs, `sockets` drives TCP,
-//! `wire` carries packets, and `ledger` keeps the rows.
+//! `wire` carries packets, `remote` waits for boards, and `ledger` keeps the rows.
 
 mod host;
 mod job;
 mod ledger;
 mod nat;
+mod remote;
 mod sockets;
 mod topology;
 mod usage;
@@ -16,18 +17,20 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use lab_base::settings::Problem;
-use lab_base::{Cause, ConnectionId, Seeds, Term, Time};
+use lab_base::{Cause, ConnectionId, Seeds, Time};
 use lab_crypto::context::{self, Context};
 use lab_network::{EventQueue, Impairments, Link, Packet};
-use lab_protocols::{Failure, HostId, Input, Report, Socket};
+use lab_protocols::{Cast, Failure, HostId, Input, Report, Socket, Stage};
 
 pub use ledger::Row;
+pub use remote::BoardSummary;
 pub(crate) use topology::wired_address;
 
 use self::host::Host;
 use self::job::Action;
 use self::ledger::Ledger;
 use self::nat::Nat;
+use self::remote::Boards;
 use self::sockets::Sockets;
 use self::topology::Topology;
 use crate::outcomes::{SERVER_DEADLINE, STOPPED, TIMEOUT};
@@ -38,6 +41,7 @@ pub struct Run {
     plan: Rc<Plan>,
     seeds: Seeds,
     hosts: Vec<Host>,
+    boards: Boards,
     sockets: Sockets,
     held_open: BTreeSet<HostId>,
     link: Box<dyn Link>,
@@ -71,10 +75,14 @@ enum Event {
 
 impl Run {
     pub fn new(plan: Rc<Plan>, repeat: u32, traced: bool) -> Self {
+        Self::with_cast(plan.clone(), repeat, traced, |stage| plan.protocol.cast(stage))
+    }
+
+    fn with_cast(plan: Rc<Plan>, repeat: u32, traced: bool, cast: impl FnOnce(&Stage) -> Cast) -> Self {
         let stage = plan.stage(repeat);
         let seeds = stage.seeds;
         let mut backstage = Context::new(seeds.stream("cast", 0), plan.settings.crypto, traced);
-        let cast = context::enter(&mut backstage, || context::unmetered(|| plan.protocol.cast(&stage)));
+        let cast = context::enter(&mut backstage, || context::unmetered(|| cast(&stage)));
 
         let topology = Topology::new(&cast, plan.impairments.ip);
         let stations = topology.stations();
@@ -105,6 +113,7 @@ impl Run {
             seeds,
             sockets: Sockets::new(hosts.len(), seeds),
             hosts,
+            boards: Boards::default(),
             held_open: BTreeSet::new(),
             link: plan.link.build(stations, seeds),
             nat: plan.impairments.nat_timeout.map(Nat::new),
@@ -115,9 +124,13 @@ impl Run {
         }
     }
 
-    /// Handles at most so many events, and gives whether the run is over. It never blocks.
+    /// Handles at most so many events, and gives whether the run is over. It never blocks, but it returns at
+    /// once while the run is [waiting](Self::waiting) for a board.
     pub fn advance(&mut self, events: u32) -> bool {
         for _ in 0..events {
+            if self.boards.is_waiting() {
+                return false;
+            }
             if self.events_handled == self.plan.settings.event_limit {
                 self.world.ledger.end_all(self.now(), &STOPPED);
                 return true;
@@ -151,7 +164,9 @@ impl Run {
     /// The trace of a traced run that is over.
     pub fn take_trace(&mut self) -> Option<Trace> {
         let trace = self.world.recorder.take()?.finish();
-        Some(Trace { hosts: self.world.topology.describe(), connections: self.world.ledger.describe(), ..trace })
+        let mut hosts = self.world.topology.describe();
+        self.boards.mark(&mut hosts);
+        Some(Trace { hosts, connections: self.world.ledger.describe(), ..trace })
     }
 
     fn now(&self) -> Time {
@@ -188,9 +203,9 @@ impl Run {
         }
     }
 
-    fn abandon(&mut self, id: ConnectionId, outcome: &'static Term) {
+    fn abandon(&mut self, id: ConnectionId, outcome: impl Into<Failure>) {
         let now = self.now();
-        if !self.world.ledger.end(id, now, Failure::from(outcome), None) {
+        if !self.world.ledger.end(id, now, outcome.into(), None) {
             return;
         }
         self.drop_sockets_of(id);

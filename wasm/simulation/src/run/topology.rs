@@ -104,7 +104,12 @@ impl Topology {
         let hosts = [(self.server_name.into(), "server")].into_iter().chain(devices).chain(extras);
         (0..)
             .zip(hosts)
-            .map(|(host, (name, role))| trace::Host { name, role, address: self.ip_address(HostId(host)).to_string() })
+            .map(|(host, (name, role))| trace::Host {
+                name,
+                role,
+                address: self.ip_address(HostId(host)).to_string(),
+                board: None,
+            })
             .collect()
     }
 

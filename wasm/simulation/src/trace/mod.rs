@@ -47,6 +47,9 @@ pub struct Host {
     pub name: String,
     pub role: &'static str,
     pub address: String,
+    /// The board that was this device.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub board: Option<lab_board::run::message::Ready>,
 }
 
 #[derive(Debug, Serialize)]

@@ -1,0 +1,42 @@
+//! What a chip's shim supplies.
+
+use lab_base::Span;
+use serde::{Deserialize, Serialize};
+
+pub trait Platform {
+    fn facts(&self) -> Facts;
+
+    /// The time since any fixed moment.
+    fn clock(&self) -> Span;
+
+    /// Seeds the generator of one request or run.
+    fn entropy(&mut self) -> [u8; 32];
+
+    /// Does `work`, and gives the most memory that it added, if the platform can tell.
+    fn watch(&self, work: &mut dyn FnMut()) -> Option<Peaks>;
+}
+
+#[derive(Clone, Copy, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Facts {
+    pub chip: &'static str,
+    pub basis: Basis,
+    pub clock_hz: Option<u32>,
+    pub firmware_bytes: Option<usize>,
+    pub heap_bytes: Option<usize>,
+    pub stack_bytes: Option<usize>,
+}
+
+/// Whether times come from a chip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Basis {
+    Measured,
+    Emulated,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Peaks {
+    pub stack_bytes: usize,
+    pub heap_bytes: usize,
+}
