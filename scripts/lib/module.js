@@ -1,11 +1,11 @@
 // Puts the WASM module where the TypeScript side imports it.
 
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { GENERATED_ENGINE, PREBUILT, WASM } from './places.js';
-import { run, SetupError, say, which } from './shell.js';
-import { sourceStamp, stampOf } from './stamp.js';
+import { run, say, which } from './shell.js';
+import { copyStamped, sourceStamp, stampOf } from './stamp.js';
 import { installWasmTools, requireRust, TARGET } from './toolchain.js';
 
 const FILES = ['engine.js', 'engine.d.ts', 'engine_bg.wasm'];
@@ -14,15 +14,9 @@ export function prebuiltIsFresh() {
   return stampOf(PREBUILT) === sourceStamp();
 }
 
-/** The stamp is written last, so that half a copy never passes for a whole one. @param {string} from @param {string} to @param {string} stamp */
+/** @param {string} from @param {string} to @param {string} stamp */
 export function copyModule(from, to, stamp) {
-  mkdirSync(to, { recursive: true });
-  rmSync(join(to, 'stamp'), { force: true });
-  for (const file of FILES) {
-    if (!existsSync(join(from, file))) throw new SetupError(`${from} has no ${file}.`);
-    copyFileSync(join(from, file), join(to, file));
-  }
-  writeFileSync(join(to, 'stamp'), `${stamp}\n`);
+  copyStamped(FILES, from, to, stamp);
 }
 
 /** @param {boolean} quick */

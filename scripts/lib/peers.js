@@ -15,10 +15,10 @@ export function installPeers() {
       throw new SetupError('Install micromamba, or set HANDSHAKE_LAB_OPENSSL to an OpenSSL 3.6.');
     createCondaPrefix(join(CACHE, 'peers'), ['openssl=3.6']);
   }
-  if (!process.env.HANDSHAKE_LAB_PYTHON && !output(PYTHON, ['-c', 'import aioquic, kademlia; print(1)'])) {
-    say('Installing aioquic and kademlia');
+  if (!process.env.HANDSHAKE_LAB_PYTHON && !output(PYTHON, ['-c', 'import aioquic, esptool, kademlia; print(1)'])) {
+    say('Installing aioquic, esptool and kademlia');
     run('python3', ['-m', 'venv', '--clear', join(CACHE, 'python')]);
-    run(PYTHON, ['-m', 'pip', 'install', '--quiet', 'aioquic==1.9.3', 'kademlia==2.2.3']);
+    run(PYTHON, ['-m', 'pip', 'install', '--quiet', 'aioquic==1.9.3', 'esptool==5.7.0', 'kademlia==2.2.3']);
   }
 }
 

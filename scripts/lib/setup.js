@@ -1,5 +1,6 @@
 import { bundleNode, bundlePage, declareLibrary } from './bundle.js';
 import { installDependencies } from './dependencies.js';
+import { provideFirmware } from './firmware.js';
 import { generate } from './generate.js';
 import { provideModule } from './module.js';
 
@@ -7,6 +8,7 @@ import { provideModule } from './module.js';
 export async function setUp({ page = true, ...options } = {}) {
   installDependencies();
   provideModule(options);
+  provideFirmware(options);
   await generate();
   await bundleNode();
   declareLibrary();

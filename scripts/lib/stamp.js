@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { WASM } from './places.js';
+import { SetupError } from './shell.js';
 
 /** Line ends do not count, since Git may change them. @param {string} file */
 export function contentOf(file) {
@@ -32,4 +33,18 @@ export function sourceStamp(workspace = WASM) {
 export function stampOf(folder) {
   const file = join(folder, 'stamp');
   return existsSync(file) ? readFileSync(file, 'utf8').trim() : null;
+}
+
+/**
+ * The stamp is written last, so that half a copy never passes for a whole one.
+ * @param {string[]} files @param {string} from @param {string} to @param {string} stamp
+ */
+export function copyStamped(files, from, to, stamp) {
+  mkdirSync(to, { recursive: true });
+  rmSync(join(to, 'stamp'), { force: true });
+  for (const file of files) {
+    if (!existsSync(join(from, file))) throw new SetupError(`${from} has no ${file}.`);
+    copyFileSync(join(from, file), join(to, file));
+  }
+  writeFileSync(join(to, 'stamp'), `${stamp}\n`);
 }

@@ -84,7 +84,7 @@ function provision() {
     '--target',
     TARGET,
     '--component',
-    'clippy,rustfmt',
+    'clippy,rustfmt,rust-src',
   ]);
   return { ...withPath(), RUSTUP_TOOLCHAIN: RUST };
 }
