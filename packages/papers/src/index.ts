@@ -5,7 +5,14 @@ import { paper as pqTlsNbiot } from './papers/pq-tls-nbiot.ts';
 import { paper as quicIot } from './papers/quic-iot.ts';
 import { paper as qupkiot } from './papers/qupkiot.ts';
 
-export type { Comparison, Paper, Quantity } from './paper.ts';
-export { comparisonCsv, type ReproduceOptions, relativeError, reproduce, scenarioPath } from './reproduce.ts';
+export type { Chart, Comparison, Paper, Quantity } from './paper.ts';
+export {
+  chartRows,
+  comparisonCsv,
+  type ReproduceOptions,
+  relativeError,
+  reproduce,
+  scenarioPath,
+} from './reproduce.ts';
 
 export const papers: Paper[] = [pqTlsNbiot, quicIot, mqttPsk, qupkiot, ecqvKmp];

@@ -14,6 +14,21 @@ const quantity = (
 const seconds = (value: number) => `${value.toFixed(1)} s`;
 
 /** Figure 2. The TelosB's costs are its figures, and the schedule was chosen to fit its whole time. */
+function steps(pair: Selection): Quantity[] {
+  const [first, again] = [pair.where({ connection: 0 }), pair.where({ connection: 1 })];
+  return [
+    quantity('Public keys from certificates, both sides', 's', 7.977, first.mean('public_keys_s'), 'calibrated'),
+    quantity('Pre-link keys, both sides', 's', 6.831, first.mean('pre_link_keys_s'), 'calibrated'),
+    quantity('Certificate exchange', 's', 16.71, first.mean('certificate_exchange_s'), 'calibrated'),
+    quantity('First key agreement', 's', WHOLE_SECONDS, first.mean('handshake_s'), 'calibrated'),
+    {
+      ...quantity('Re-keying (published as an upper bound)', 's', 5, again.mean('handshake_s')),
+      label: 'Re-keying',
+      wording: 'under',
+    },
+  ];
+}
+
 function timing(pair: Selection, schedules: Selection): Comparison {
   const [first, again] = [pair.where({ connection: 0 }), pair.where({ connection: 1 })];
   const curveTime = (rows: Selection) => rows.mean('public_keys_s') + rows.mean('pre_link_keys_s');
@@ -21,11 +36,7 @@ function timing(pair: Selection, schedules: Selection): Comparison {
   const [earlyFirst, earlyAgain] = [early.where({ connection: 0 }), early.where({ connection: 1 })];
   return {
     quantities: [
-      quantity('Public keys from certificates, both sides', 's', 7.977, first.mean('public_keys_s'), 'calibrated'),
-      quantity('Pre-link keys, both sides', 's', 6.831, first.mean('pre_link_keys_s'), 'calibrated'),
-      quantity('Certificate exchange', 's', 16.71, first.mean('certificate_exchange_s'), 'calibrated'),
-      quantity('First key agreement', 's', WHOLE_SECONDS, first.mean('handshake_s'), 'calibrated'),
-      quantity('Re-keying (published as an upper bound)', 's', 5, again.mean('handshake_s')),
+      ...steps(pair),
       quantity('Curve arithmetic when re-keying', 's', 0, curveTime(again)),
       quantity("First key agreement on OpenWSN 1.4's schedule", 's', null, earlyFirst.mean('handshake_s')),
       quantity("Re-keying on OpenWSN 1.4's schedule", 's', null, earlyAgain.mean('handshake_s')),
@@ -85,8 +96,26 @@ function star(stars: Selection): Comparison {
 
 export const paper: Paper = {
   id: 'ecqv-kmp',
+  topic: 'Implicit certificates',
   title: 'Key Management Protocol with Implicit Certificates for IoT systems',
   citation: 'Sciancalepore and others, 2015',
+  claim:
+    'With implicit certificates, two sensor motes authenticate each other and agree on a link key in four frames, ' +
+    'where schemes with X.509 certificates need 22 to 60. Re-keying needs no curve arithmetic at all.',
+  charts: [
+    {
+      title: 'Frames for one key agreement',
+      note: 'The published 22 frames are another four-message scheme’s; ours are this protocol’s with the same 864-byte certificates.',
+      scenario: 'certificates',
+      quantities: (rows) => frames(rows).quantities.filter(({ unit }) => unit === 'frames'),
+    },
+    {
+      title: 'Time on TelosB motes',
+      note: 'The curve costs are the paper’s own, and the schedule was fitted to its whole time. Only re-keying is a prediction.',
+      scenario: 'pair',
+      quantities: steps,
+    },
+  ],
   scenarios: ['pair', 'schedules', 'certificates', 'star'],
   compare(results) {
     const parts = [

@@ -1,5 +1,5 @@
 import type { Selection } from '@handshake-lab/results';
-import type { Paper, Quantity } from '../paper.ts';
+import type { Chart, Paper, Quantity } from '../paper.ts';
 
 /** In the paper's order, from the cheapest. */
 const MODES = [
@@ -62,6 +62,7 @@ function quantities(reading: string, rows: Selection, metrics: Metric[]): Quanti
   return metrics.flatMap((metric) =>
     MODES.map(({ security, label }, index) => ({
       quantity: `${metric.name}, ${label}, ${reading}`,
+      label: label.charAt(0).toUpperCase() + label.slice(1),
       unit: metric.unit,
       published: metric.published[index] ?? null,
       simulated: figure(metric, rows, security),
@@ -101,10 +102,43 @@ function findings(each: Selection, busy: Selection, one: Selection): string[] {
   ];
 }
 
+const READINGS = { 'connection-each': '30 connections', 'one-connection': 'one connection' };
+
+function chart(metric: Metric, scenario: keyof typeof READINGS, note: string): Chart {
+  return {
+    title: `${metric.name}, ${READINGS[scenario]}`,
+    note,
+    scenario,
+    quantities: (rows) => quantities(READINGS[scenario], rows, [metric]),
+  };
+}
+
 export const paper: Paper = {
   id: 'mqtt-psk',
+  topic: 'MQTT with a pre-shared key',
   title: 'Lightweight Security Mechanism over MQTT Protocol for IoT Devices',
   citation: 'Amanlou and Abu Bakar, IJACSA 11(7), 2020, doi:10.14569/IJACSA.2020.0110726',
+  claim:
+    'MQTT over TLS with a pre-shared key and ephemeral Diffie-Hellman has forward secrecy, yet costs a Raspberry Pi ' +
+    'Zero W less time, bandwidth, processor share and power than TLS with ECDSA certificates.',
+  charts: [
+    chart(
+      TIME,
+      'connection-each',
+      'One overhead for each message is fitted to the time of ECDHE-PSK. The rest follows.',
+    ),
+    chart(
+      BANDWIDTH,
+      'connection-each',
+      'The paper does not say whether its 30 messages share a connection. Here each has its own.',
+    ),
+    chart(BANDWIDTH, 'one-connection', 'The other reading: one handshake for all 30 messages.'),
+    chart(
+      PROCESSOR_SHARE,
+      'connection-each',
+      'The overhead is counted as waiting here. One fitted time cannot tell how much of it was computing.',
+    ),
+  ],
   scenarios: ['connection-each', 'connection-each-busy', 'one-connection'],
   compare(results) {
     const [each, busy, one] = [results('connection-each'), results('connection-each-busy'), results('one-connection')];

@@ -1,5 +1,5 @@
 import type { Selection } from '@handshake-lab/results';
-import type { Comparison, Paper, Quantity } from '../paper.ts';
+import type { Chart, Comparison, Paper, Quantity } from '../paper.ts';
 import { type Reading, SUITES } from './pq-tls-nbiot/published.ts';
 
 const FEWEST = 5;
@@ -8,7 +8,14 @@ const SPHINCS = 'Kyber + SPHINCS+';
 
 function predicted(name: string, unit: string, simulated: number, published?: Reading): Quantity {
   const quantity = published?.wording ? `${name} (published as "${published.wording}")` : name;
-  return { quantity, unit, published: published?.value ?? null, simulated, kind: 'predicted' };
+  return {
+    quantity,
+    unit,
+    published: published?.value ?? null,
+    wording: published?.wording,
+    simulated,
+    kind: 'predicted',
+  };
 }
 
 const seconds = (value: number) => `${value.toFixed(1)} s`;
@@ -153,10 +160,34 @@ function remedies(rows: Selection): Comparison {
   };
 }
 
+/** The suites for which the thesis's text gives a time with this many devices. */
+function timeChart(devices: number, note: string): Chart {
+  const suites = SUITES.filter((entry) => entry.time[devices]);
+  return {
+    title: `Handshake time with ${devices} devices`,
+    note,
+    scenario: 'flights-lena-nb',
+    only: suites.map(({ suite }) => ({ suite, devices: String(devices) })),
+    quantities: (rows) =>
+      suites.map(({ suite, time: published }) => ({
+        ...predicted(`Time: ${suite}, ${devices} devices`, 's', time(rows, suite, devices), published[devices]),
+        label: suite,
+      })),
+  };
+}
+
 export const paper: Paper = {
   id: 'pq-tls-nbiot',
+  topic: 'Post-quantum TLS on NB-IoT',
   title: 'Exploring Post-Quantum Cryptographic Schemes for TLS in 5G NB-IoT: Feasibility and Recommendations',
   citation: "Sabanci, master's thesis, Marquette University, 2023",
+  claim:
+    'On NB-IoT the size of a TLS 1.3 handshake decides its time. Kyber is acceptable, Falcon is feasible in a sparse ' +
+    'cell, and Dilithium and SPHINCS+ are impractical.',
+  charts: [
+    timeChart(FEWEST, 'The thesis’s flight sizes, cell and TCP, with no computing time. Nothing is fitted.'),
+    timeChart(20, 'The thesis’s own throughput for Falcon, 0.6 kbit/s, implies 93 s rather than 50 s.'),
+  ],
   scenarios: ['flights-lena-nb', 'flights-patient', 'tls-lena-nb', 'tls-standard', 'sizes', 'remedies'],
   compare(results) {
     const parts = [

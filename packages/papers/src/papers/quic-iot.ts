@@ -1,5 +1,5 @@
 import type { Selection } from '@handshake-lab/results';
-import type { Comparison, Paper, Quantity } from '../paper.ts';
+import type { Chart, Comparison, Paper, Quantity } from '../paper.ts';
 
 const PUBLISHED = {
   full: { seconds: 5.1, joules: 0.9, transactions: 29_338 },
@@ -39,36 +39,46 @@ function transactions(argon: Selection, overhead: string) {
   return { full, early, saving: { seconds: full.seconds - early.seconds, joules: full.joules - early.joules } };
 }
 
-/** Section IV-C, under each reading of where the platform's overhead falls. */
-function earlyData(argon: Selection): Comparison {
-  const reading = (overhead: string): Quantity[] => {
-    const { full, early, saving } = transactions(argon, overhead);
-    const named = (name: string) => `${name} (overhead for ${overhead})`;
-    return [
-      quantity(named('1-RTT time'), 's', PUBLISHED.full.seconds, full.seconds, 'calibrated'),
-      quantity(named('1-RTT energy'), 'J', PUBLISHED.full.joules, full.joules, 'calibrated'),
-      quantity(
-        named('1-RTT transactions'),
-        '',
-        PUBLISHED.full.transactions,
-        BATTERY_JOULES / full.joules,
-        'calibrated',
+/** Section IV-C, under one reading of where the platform's overhead falls. */
+function reading(argon: Selection, overhead: string): Quantity[] {
+  const { full, early, saving } = transactions(argon, overhead);
+  const named = (name: string) => `${name} (overhead for ${overhead})`;
+  return [
+    quantity(named('1-RTT time'), 's', PUBLISHED.full.seconds, full.seconds, 'calibrated'),
+    quantity(named('1-RTT energy'), 'J', PUBLISHED.full.joules, full.joules, 'calibrated'),
+    quantity(named('1-RTT transactions'), '', PUBLISHED.full.transactions, BATTERY_JOULES / full.joules, 'calibrated'),
+    quantity(named('0-RTT time'), 's', PUBLISHED.early.seconds, early.seconds),
+    quantity(named('0-RTT energy'), 'J', PUBLISHED.early.joules, early.joules),
+    quantity(named('0-RTT transactions'), '', PUBLISHED.early.transactions, BATTERY_JOULES / early.joules),
+    quantity(named('Time saved by 0-RTT'), 's', PUBLISHED.saving.seconds, saving.seconds),
+    quantity(named('Energy saved by 0-RTT'), 'J', PUBLISHED.saving.joules, saving.joules),
+  ];
+}
+
+function chart(title: string, unit: string, note: string): Chart {
+  const overheads = ['each datagram', 'each connection'];
+  return {
+    title,
+    note,
+    scenario: 'argon',
+    quantities: (argon) =>
+      overheads.flatMap((overhead) =>
+        reading(argon, overhead)
+          .filter((row) => row.unit === unit)
+          .map((row, index) => ({ ...row, label: `${['1-RTT', '0-RTT', 'Saved'][index]}, ${overhead}` })),
       ),
-      quantity(named('0-RTT time'), 's', PUBLISHED.early.seconds, early.seconds),
-      quantity(named('0-RTT energy'), 'J', PUBLISHED.early.joules, early.joules),
-      quantity(named('0-RTT transactions'), '', PUBLISHED.early.transactions, BATTERY_JOULES / early.joules),
-      quantity(named('Time saved by 0-RTT'), 's', PUBLISHED.saving.seconds, saving.seconds),
-      quantity(named('Energy saved by 0-RTT'), 'J', PUBLISHED.saving.joules, saving.joules),
-    ];
   };
+}
+
+function earlyData(argon: Selection): Comparison {
   const bare = transactions(argon, 'none');
   const [fixed, perDatagram] = [transactions(argon, 'each connection'), transactions(argon, 'each datagram')];
   const isBetween =
     fixed.saving.seconds < PUBLISHED.saving.seconds && PUBLISHED.saving.seconds < perDatagram.saving.seconds;
   return {
     quantities: [
-      ...reading('each datagram'),
-      ...reading('each connection'),
+      ...reading(argon, 'each datagram'),
+      ...reading(argon, 'each connection'),
       quantity('1-RTT time without any overhead', 's', null, bare.full.seconds),
     ],
     findings: [
@@ -126,8 +136,24 @@ function stacks(results: Selection, direction: string, sizeSetting: string): Com
 
 export const paper: Paper = {
   id: 'quic-iot',
+  topic: 'QUIC on a microcontroller',
   title: 'Towards Securing the Internet of Things with QUIC',
   citation: 'Eggert, NDSS 2020',
+  claim:
+    'A minimal QUIC client fits a microcontroller in about 60 kB of flash. A Particle Argon fetches 5 kB in 5.10 s ' +
+    'for 0.90 J, and 0-RTT brings that down to 4.74 s and 0.83 J.',
+  charts: [
+    chart(
+      'Time to fetch 5 kB',
+      's',
+      'Most of the time is the platform’s overhead, which may fall on each datagram or on each connection. Both are fitted to 1-RTT; what 0-RTT saves is the prediction.',
+    ),
+    chart(
+      'Energy to fetch 5 kB',
+      'J',
+      'One mean current is fitted to 1-RTT. The author himself doubts that the published saving of energy is real.',
+    ),
+  ],
   scenarios: ['argon', 'downloads', 'uploads'],
   compare(results) {
     const parts = [

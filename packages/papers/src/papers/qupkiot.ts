@@ -24,6 +24,20 @@ function gain(rows: Selection, stack = 'QUPKIoT', column = 'complete_s'): number
   return 100 * (1 - rows.where({ stack }).mean(column) / rows.where({ stack: 'IoT-PKI' }).mean(column));
 }
 
+function gainRange(week: Selection): Quantity[] {
+  const whole = week.distinct('network').map((network) => gain(week.where({ network })));
+  return [
+    {
+      ...predicted('Gain over IoT-PKI, least of the links', '%', GAIN.least, Math.min(...whole)),
+      label: 'Least of the three links',
+    },
+    {
+      ...predicted('Gain over IoT-PKI, greatest of the links', '%', GAIN.greatest, Math.max(...whole)),
+      label: 'Greatest of the three links',
+    },
+  ];
+}
+
 function gains(week: Selection, exchanges: Selection): Comparison {
   const links = week.distinct('network').map((network) => ({ network, rows: week.where({ network }) }));
   const whole = links.map(({ rows }) => gain(rows));
@@ -37,8 +51,7 @@ function gains(week: Selection, exchanges: Selection): Comparison {
   const published = `${GAIN.least}% to ${GAIN.greatest}%`;
   return {
     quantities: [
-      predicted('Gain over IoT-PKI, least of the links', '%', GAIN.least, Math.min(...whole)),
-      predicted('Gain over IoT-PKI, greatest of the links', '%', GAIN.greatest, Math.max(...whole)),
+      ...gainRange(week),
       ...links.flatMap(({ network, rows }) => [
         predicted(`Gain on ${network} (published: ${published})`, '%', null, gain(rows)),
         predicted(`Gain on ${network}, hardened`, '%', null, gain(rows, 'Hardened')),
@@ -112,8 +125,27 @@ function dht(lookups: Selection, vanish: Selection, churn: Selection): Compariso
 
 export const paper: Paper = {
   id: 'qupkiot',
+  topic: 'QUPKIoT',
   title: 'QUPKIoT: QUIC based P2P public key infrastructure for IoT',
   citation: 'Tarlan, Kalkan, Şafak and Sözer, Computer Science & Information Technology, 2025',
+  claim:
+    'Peers that fetch each other’s keys from a Kademlia DHT and shake hands inside QUIC are 25% to 46% faster than ' +
+    'IoT-PKI, which uses TLS 1.2 and a blockchain node. Their public keys are 72% smaller, and Salsa20 is 42% faster than AES.',
+  charts: [
+    {
+      title: 'Time saved against IoT-PKI over a week',
+      note: 'Nothing is fitted. We read the paper’s 18 packets a connection as nine requests and responses; with fewer, the gain is larger.',
+      scenario: 'week',
+      only: [{ stack: 'QUPKIoT' }, { stack: 'IoT-PKI' }],
+      quantities: gainRange,
+    },
+    {
+      title: 'Keys and ciphers',
+      note: 'No run enters into these. The keys are in X.509’s encoding, and Salsa20’s cost is scaled from ChaCha20’s.',
+      scenario: null,
+      quantities: () => costs().quantities.filter(({ published }) => published !== null),
+    },
+  ],
   scenarios: ['week', 'exchanges', 'lookups', 'vanish', 'churn'],
   compare(results) {
     const parts = [

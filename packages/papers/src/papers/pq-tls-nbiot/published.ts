@@ -1,8 +1,9 @@
+import type { Quantity } from '../../paper.ts';
+
 /** A figure of the thesis. Its charts have no tables, so most are known only as its text describes them. */
 export interface Reading {
   value: number;
-  /** Absent for an exact figure. */
-  wording?: 'about' | 'almost' | 'under' | 'over';
+  wording?: Quantity['wording'];
 }
 
 export interface Suite {
