@@ -1,12 +1,28 @@
 import { type ReactNode, useState } from 'react';
+import { notify } from '../state/workspace.ts';
 import { Icon, IconButton } from '../ui/Icon.tsx';
 import { useKeys } from '../ui/useKeys.ts';
+import { type Picture, savePng, saveSvg } from './picture.ts';
 
-export function ExportButton({ figure, onExport }: { figure: string; onExport(): void }) {
+/** Saves as SVG or PNG what `onExport` makes with `exportSvg` or `exportDrawing`. */
+export function ExportButton({ figure, onExport }: { figure: string; onExport(): Picture | null }) {
+  const saving = (save: (picture: Picture) => unknown) => async () => {
+    try {
+      const picture = onExport();
+      if (picture) await save(picture);
+    } catch (error) {
+      notify(`The picture of ${figure} could not be made. ${error}`);
+    }
+  };
   return (
-    <button type="button" className="quiet" aria-label={`Save ${figure} as SVG`} onClick={onExport}>
-      <Icon name="download" /> SVG
-    </button>
+    <span className="export">
+      <button type="button" className="quiet" aria-label={`Save ${figure} as SVG`} onClick={saving(saveSvg)}>
+        <Icon name="download" /> SVG
+      </button>
+      <button type="button" className="quiet" aria-label={`Save ${figure} as PNG`} onClick={saving(savePng)}>
+        PNG
+      </button>
+    </span>
   );
 }
 

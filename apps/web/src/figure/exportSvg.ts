@@ -1,7 +1,8 @@
 import type { ReactElement } from 'react';
 import { flushSync } from 'react-dom';
 import { createRoot } from 'react-dom/client';
-import { download, fileStem } from '../ui/files.ts';
+import { fileStem } from '../ui/files.ts';
+import type { Picture } from './picture.ts';
 import { FONT_FAMILY, wrapText } from './text.ts';
 
 /** What a figure needs to stand on its own. */
@@ -14,8 +15,10 @@ export interface Caption {
 const SVG = 'http://www.w3.org/2000/svg';
 const MARGIN = 16;
 const PAINTS = ['fill', 'stroke', 'color'] as const;
+/** A name may hold characters that XML 1.0 (section 2.2) forbids even when escaped. */
+const NOT_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
-export function exportSvg(figure: SVGSVGElement, { title, notes }: Caption): void {
+export function exportSvg(figure: SVGSVGElement, { title, notes }: Caption): Picture {
   const { width, height } = figure.getBoundingClientRect();
   const colour = (name: string) => resolveColour(`var(--${name})`);
   const page = element('svg', { 'font-family': FONT_FAMILY, 'font-size': 13, fill: colour('ink') });
@@ -37,19 +40,21 @@ export function exportSvg(figure: SVGSVGElement, { title, notes }: Caption): voi
 
   const size = { width: Math.ceil(width + 2 * MARGIN), height: Math.ceil(y + MARGIN) };
   setAttributes(page, { ...size, viewBox: `0 0 ${size.width} ${size.height}` });
-  download(`${fileStem(title)}.svg`, 'image/svg+xml', new XMLSerializer().serializeToString(page));
+  const svg = new XMLSerializer().serializeToString(page).replace(NOT_XML, '\ufffd');
+  return { stem: fileStem(title), svg, ...size };
 }
 
 /** Exports a figure that is not on the screen as a whole, such as a diagram that scrolls. */
-export function exportDrawing(drawing: ReactElement, caption: Caption): void {
+export function exportDrawing(drawing: ReactElement, caption: Caption): Picture | null {
   const stage = document.body.appendChild(document.createElement('div'));
   stage.style.cssText = 'position: fixed; visibility: hidden';
   const root = createRoot(stage);
   flushSync(() => root.render(drawing));
   const figure = stage.querySelector('svg');
-  if (figure) exportSvg(figure, caption);
+  const picture = figure && exportSvg(figure, caption);
   root.unmount();
   stage.remove();
+  return picture;
 }
 
 /** A copy that needs no style sheet: figures are styled by attributes, and only their colours refer to the theme. */

@@ -8,6 +8,7 @@ import { type Run, useRun } from '../state/run.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { Choice } from '../ui/Choice.tsx';
 import { VIEWS } from '../views/registry.ts';
+import { shownView } from '../views/shown.ts';
 import { ToolShelf } from '../views/ViewTools.tsx';
 import { describeRun } from './describe.ts';
 import { FocusPickers, RunPickers } from './RunPickers.tsx';
@@ -32,7 +33,7 @@ export function RunPage() {
 export function RunViews({ run }: { run: Run }) {
   const { trace } = run;
   const focus = useRun((state) => state.focus);
-  const [viewId, setViewId] = useState('');
+  const viewId = shownView.use();
   const [shelf, setShelf] = useState<HTMLElement | null>(null);
   const views = useMemo(() => VIEWS.filter((view) => view.shownFor(run)), [run]);
   const view = views.find(({ id }) => id === viewId) ?? views[0];
@@ -55,7 +56,7 @@ export function RunViews({ run }: { run: Run }) {
       )}
       <section className="stage" aria-label="Views of the run">
         <div className="stage-bar">
-          <Choice label="View" look="tabs" options={views} value={view.id} onChange={setViewId} />
+          <Choice label="View" look="tabs" options={views} value={view.id} onChange={shownView.set} />
           {trace.truncated && <span className="muted">The trace stops at its limit; the run went on.</span>}
           <span className="spacer" />
           <div className="tool-shelf" ref={setShelf} />

@@ -61,7 +61,7 @@ function Diagram({ run, scene, size }: ViewProps & { size: Size }) {
       layout.y(usePlayback.getState().visible?.start ?? scene.start) - layout.y(scene.start),
       layout.height - height,
     );
-    exportDrawing(
+    return exportDrawing(
       <svg width={width} height={HEADS_HEIGHT + height + legend.height + 6} aria-hidden="true">
         <Heads layout={layout} />
         <svg y={HEADS_HEIGHT} width={width} height={height} viewBox={`0 ${top} ${width} ${height}`} aria-hidden="true">
