@@ -24,6 +24,11 @@ const MEDIA_TYPES: Record<string, string> = {
   '.woff2': 'font/woff2',
 };
 
+interface File {
+  plain: Buffer;
+  gzipped(): Buffer;
+}
+
 export const serve: Command = {
   name: 'serve',
   operands: '',
@@ -34,9 +39,13 @@ export const serve: Command = {
     const folder = fileURLToPath(PAGE);
     if (!existsSync(join(folder, 'index.html')))
       throw new SystemFailure('The web app is not built. Run "npm run setup".');
-    const files = new Map(readFolder(folder, '/'));
-    // The other commands start faster without it.
-    const { createServer } = await import('node:http');
+    // The other commands start faster without these.
+    const [{ createServer }, { gzipSync }] = await Promise.all([import('node:http'), import('node:zlib')]);
+    const files = new Map<string, File>();
+    for (const [path, plain] of readFolder(folder, '/')) {
+      let gzipped: Buffer | undefined;
+      files.set(path, { plain, gzipped: () => (gzipped ??= gzipSync(plain)) });
+    }
     const server = createServer((request, response) => respond(files, request, response));
     try {
       await listen(server, port ?? USUAL_PORT);
@@ -64,14 +73,14 @@ function* readFolder(folder: string, path: string): Generator<[string, Buffer]> 
 }
 
 function respond(
-  files: Map<string, Buffer>,
+  files: Map<string, File>,
   { method, url = '/', headers }: IncomingMessage,
   response: ServerResponse,
 ): void {
-  const send = (status: number, body: Buffer | string, type = 'text/plain; charset=utf-8') => {
+  const send = (status: number, body: Buffer | string, type = 'text/plain; charset=utf-8', more = {}) => {
     const common = { 'Cache-Control': 'no-cache', 'X-Content-Type-Options': 'nosniff', Allow: 'GET, HEAD' };
     response
-      .writeHead(status, { ...common, 'Content-Type': type, 'Content-Length': Buffer.byteLength(body) })
+      .writeHead(status, { ...common, ...more, 'Content-Type': type, 'Content-Length': Buffer.byteLength(body) })
       .end(body);
   };
   const path = url.replace(/\?.*/s, '').replace(/^\/$/, '/index.html');
@@ -80,5 +89,18 @@ function respond(
   if (!/^(localhost|127\.0\.0\.1)(:\d+)?$/i.test(headers.host ?? '')) send(403, 'Use http://localhost.\n');
   else if (method !== 'GET' && method !== 'HEAD') send(405, 'Method not allowed.\n');
   else if (!file) send(404, 'Not found.\n');
-  else send(200, file, MEDIA_TYPES[extname(path)] ?? 'application/octet-stream');
+  else {
+    const compresses = acceptsGzip(String(headers['accept-encoding']));
+    send(200, compresses ? file.gzipped() : file.plain, MEDIA_TYPES[extname(path)] ?? 'application/octet-stream', {
+      Vary: 'Accept-Encoding',
+      ...(compresses && { 'Content-Encoding': 'gzip' }),
+      // These have a hash of their content in their name.
+      ...(path.startsWith('/assets/') && { 'Cache-Control': 'max-age=31536000, immutable' }),
+    });
+  }
+}
+
+/** RFC 9110, section 12.5.3: a weight of 0 refuses a coding. */
+function acceptsGzip(header: string): boolean {
+  return header.split(',').some((coding) => /^\s*gzip\s*(;(?!\s*q=0(\.0*)?\s*$).*)?$/i.test(coding));
 }
