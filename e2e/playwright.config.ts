@@ -17,5 +17,10 @@ export default defineConfig({
   // Only a hang should fail on time, however busy the machine.
   timeout: 300_000,
   expect: { timeout: 60_000 },
-  use: { viewport: { width: 1280, height: 720 }, launchOptions: { executablePath } },
+  use: {
+    viewport: { width: 1280, height: 720 },
+    launchOptions: { executablePath },
+    // Or every test would first copy the whole app. The tests of working offline allow it.
+    serviceWorkers: 'block',
+  },
 });

@@ -1,26 +1,43 @@
-import { Suspense, useState } from 'react';
+import { Suspense, useLayoutEffect, useSyncExternalStore } from 'react';
+import { titleOf } from '../run/describe.ts';
 import { Panel } from '../settings/Panel.tsx';
 import { useWorkspace } from '../state/workspace.ts';
 import { Boundary } from '../ui/Boundary.tsx';
 import { useKeys } from '../ui/useKeys.ts';
-import { Header } from './Header.tsx';
+import { FrameNotices } from './FrameNotices.tsx';
+import { magnification, theme, togglePanel, togglePresenting, useFrame } from './frame.ts';
+import { Header, Rail } from './Header.tsx';
 import { PAGES } from './pages.ts';
 import './app.css';
+
+function onResize(notice: () => void) {
+  addEventListener('resize', notice);
+  return () => removeEventListener('resize', notice);
+}
 
 export function App() {
   const page = useWorkspace((workspace) => workspace.page);
   const scenario = useWorkspace((workspace) => workspace.scenario);
-  const [showsPanel, setShowsPanel] = useState(() => innerWidth >= 900);
-  const togglePanel = () => setShowsPanel(!showsPanel);
-  useKeys({ s: togglePanel });
+  const { showsPanel, presenting } = useFrame();
+  const zoom = useSyncExternalStore(onResize, () => (presenting ? magnification() : undefined));
+  const scheme = theme.use();
   const shown = PAGES.find(({ id }) => id === page);
+  useKeys({ s: togglePanel, p: togglePresenting });
+  useLayoutEffect(() => {
+    document.documentElement.style.colorScheme = scheme ?? '';
+  }, [scheme]);
+  useLayoutEffect(() => {
+    document.title = `${shown?.hasSettings ? titleOf(scenario) : shown?.label} · Handshake Lab`;
+  }, [shown, scenario]);
+
   return (
-    <div className="app">
-      <Header showsPanel={showsPanel} togglePanel={togglePanel} />
+    <div className="app" style={{ zoom }}>
+      {presenting ? <Rail /> : <Header />}
+      <FrameNotices />
       {showsPanel && shown?.hasSettings && <Panel />}
       <main>
         <Boundary resetOn={scenario} key={page}>
-          <Suspense>{shown && <shown.Component />}</Suspense>
+          <Suspense fallback={<div aria-busy="true" />}>{shown && <shown.Component />}</Suspense>
         </Boundary>
       </main>
     </div>

@@ -1,17 +1,19 @@
-import { groups } from 'd3-array';
-import { useState } from 'react';
-import { type Example, introductionOf, listExamples, OPENING_EXAMPLE } from '../state/examples.ts';
-import { openScenario, showPage, useWorkspace } from '../state/workspace.ts';
+import { RecentWork } from '../sharing/RecentWork.tsx';
+import { ShareButton } from '../sharing/ShareButton.tsx';
+import { UndoButtons } from '../sharing/UndoButtons.tsx';
+import { showPage, useWorkspace } from '../state/workspace.ts';
 import { Choice } from '../ui/Choice.tsx';
 import { IconButton } from '../ui/Icon.tsx';
-import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { Downloads } from './Downloads.tsx';
+import { Examples } from './Examples.tsx';
 import { openScenarioFile, saveScenario } from './files.ts';
+import { togglePanel, togglePresenting, toggleTheme, useFrame } from './frame.ts';
 import { KeysButton } from './Keys.tsx';
 import logo from './logo.svg';
 import { PAGES } from './pages.ts';
+import './header.css';
 
-export function Header({ showsPanel, togglePanel }: { showsPanel: boolean; togglePanel(): void }) {
+export function Header() {
   const page = useWorkspace((workspace) => workspace.page);
   return (
     <header className="header">
@@ -19,47 +21,55 @@ export function Header({ showsPanel, togglePanel }: { showsPanel: boolean; toggl
         <img src={logo} alt="" width={24} height={24} />
         <h1>Handshake Lab</h1>
         <span className="spacer" />
-        <IconButton
-          className="quiet"
-          icon="panel"
-          label={showsPanel ? 'Hide the settings' : 'Show the settings'}
-          onClick={togglePanel}
-        />
+        <UndoButtons />
+        <RecentWork />
+        <PanelButton />
       </div>
-      <Choice label="Page" options={PAGES} value={page} onChange={showPage} />
-      <span className="spacer" />
-      <Menu label="Examples">
+      <nav>
+        <Choice label="Page" options={PAGES} value={page} onChange={showPage} />
+      </nav>
+      <div className="actions">
         <Examples />
-      </Menu>
-      <button type="button" onClick={openScenarioFile}>
-        Open…
-      </button>
-      <button type="button" onClick={saveScenario}>
-        Save
-      </button>
-      <Downloads />
-      <IconButton className="quiet" icon="theme" label="Switch between light and dark" onClick={toggleTheme} />
+        <IconButton icon="open" label="Open…" title="Open a scenario file" onClick={openScenarioFile} />
+        <IconButton icon="save" label="Save" title="Save the scenario as a file" onClick={saveScenario} />
+        <Downloads />
+        <ShareButton />
+        <IconButton className="quiet wide-only" icon="present" label="Present" onClick={togglePresenting} />
+        <ThemeButton />
+        <KeysButton />
+      </div>
+    </header>
+  );
+}
+
+/** What is left of the header in a presentation. */
+export function Rail() {
+  return (
+    <header className="rail">
+      <h1 className="unseen">Handshake Lab</h1>
+      <IconButton className="quiet" icon="close" label="Stop presenting" onClick={togglePresenting} />
+      <PanelButton />
+      <ThemeButton />
       <KeysButton />
     </header>
   );
 }
 
-function Examples() {
-  const [examples] = useState(listExamples);
-  const rank = ({ path, group }: Example) => (path === OPENING_EXAMPLE ? 0 : group === 'examples' ? 1 : 2);
-  const ordered = examples.toSorted((a, b) => rank(a) - rank(b));
-  return groups(ordered, ({ group }) => group).map(([group, members]) => (
-    <fieldset key={group}>
-      <legend>{group.replaceAll('/', ' · ')}</legend>
-      {members.map(({ path, name, text }) => (
-        <MenuItem key={path} label={name} hint={introductionOf(text)} onChoose={() => openScenario(text)} />
-      ))}
-    </fieldset>
-  ));
+function PanelButton() {
+  const showsPanel = useFrame((frame) => frame.showsPanel);
+  const hasSettings = useWorkspace(({ page }) => PAGES.find(({ id }) => id === page)?.hasSettings);
+  const label = showsPanel ? 'Hide the settings' : 'Show the settings';
+  return (
+    <IconButton
+      className="quiet"
+      icon="panel"
+      label={hasSettings ? label : 'This page has no settings'}
+      aria-disabled={!hasSettings}
+      onClick={() => hasSettings && togglePanel()}
+    />
+  );
 }
 
-function toggleTheme(): void {
-  const { style } = document.documentElement;
-  const isDark = style.colorScheme ? style.colorScheme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
-  style.colorScheme = isDark ? 'light' : 'dark';
+function ThemeButton() {
+  return <IconButton className="quiet" icon="theme" label="Switch between light and dark" onClick={toggleTheme} />;
 }

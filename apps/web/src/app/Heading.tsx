@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { titleOf } from '../run/describe.ts';
 import { useProblems, useWarnings } from '../state/problems.ts';
 import { useRun } from '../state/run.ts';
-import { notify, useWorkspace } from '../state/workspace.ts';
+import { useWorkspace } from '../state/workspace.ts';
 import { plural } from '../ui/format.ts';
 import { Icon, IconButton } from '../ui/Icon.tsx';
 
@@ -30,7 +30,6 @@ export function Heading({ summary, children }: HeadingProps) {
 }
 
 function Notices() {
-  const notice = useWorkspace((workspace) => workspace.notice);
   const fault = useRun((state) => state.refusal.fault);
   const [problem, ...others] = useProblems();
   const warnings = useWarnings();
@@ -44,11 +43,6 @@ function Notices() {
         </Notice>
       )}
       {fault && <Notice tone="bad">{fault} Save the scenario to keep what caused it.</Notice>}
-      {notice && (
-        <Notice tone="bad" onClose={() => notify(null)}>
-          {notice}
-        </Notice>
-      )}
       {warnings.length > 0 && <Notice tone="warning">{warnings.map(({ message }) => message).join(' ')}</Notice>}
     </>
   );

@@ -1,4 +1,5 @@
-import { useRef } from 'react';
+import { useState } from 'react';
+import { Dialog } from '../ui/Dialog.tsx';
 import { IconButton } from '../ui/Icon.tsx';
 import { useKeys } from '../ui/useKeys.ts';
 
@@ -12,35 +13,33 @@ const KEYS: [keys: string[], action: string][] = [
   [['Esc'], 'Close the details'],
   [['+', '−'], 'Zoom the time axis'],
   [['S'], 'Hide or show the settings'],
+  [['P'], 'Present, or stop presenting'],
+  [['Ctrl Z', 'Ctrl Y'], 'Undo or redo a change'],
   [['?'], 'Show these keys'],
 ];
 
 export function KeysButton() {
-  const dialog = useRef<HTMLDialogElement>(null);
-  const open = () => dialog.current?.showModal();
-  useKeys({ '?': open });
+  const [isOpen, setOpen] = useState(false);
+  useKeys({ '?': () => setOpen(true) });
   return (
     <>
-      <IconButton className="quiet" icon="help" label="Show the keys" onClick={open} />
-      <dialog ref={dialog} className="keys" aria-label="Keys">
-        <div className="row">
-          <h2>Keys</h2>
-          <span className="spacer" />
-          <IconButton className="quiet" icon="close" label="Close" onClick={() => dialog.current?.close()} />
-        </div>
-        <dl>
-          {KEYS.map(([keys, action]) => (
-            <div key={action}>
-              <dt>
-                {keys.map((key) => (
-                  <kbd key={key}>{key}</kbd>
-                ))}
-              </dt>
-              <dd>{action}</dd>
-            </div>
-          ))}
-        </dl>
-      </dialog>
+      <IconButton className="quiet wide-only" icon="help" label="Show the keys" onClick={() => setOpen(true)} />
+      {isOpen && (
+        <Dialog title="Keys" onClose={() => setOpen(false)}>
+          <dl className="keys">
+            {KEYS.map(([keys, action]) => (
+              <div key={action}>
+                <dt>
+                  {keys.map((key) => (
+                    <kbd key={key}>{key}</kbd>
+                  ))}
+                </dt>
+                <dd>{action}</dd>
+              </div>
+            ))}
+          </dl>
+        </Dialog>
+      )}
     </>
   );
 }

@@ -19,7 +19,8 @@ const PAINTS = ['fill', 'stroke', 'color'] as const;
 const NOT_XML = /[^\t\n\r -\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 
 export function exportSvg(figure: SVGSVGElement, { title, notes }: Caption): Picture {
-  const { width, height } = figure.getBoundingClientRect();
+  // Not its box on the screen, which the presentation mode magnifies.
+  const [width, height] = [figure.width.baseVal.value, figure.height.baseVal.value];
   const colour = (name: string) => resolveColour(`var(--${name})`);
   const page = element('svg', { 'font-family': FONT_FAMILY, 'font-size': 13, fill: colour('ink') });
   page.append(element('title', {}, title), element('rect', { width: '100%', height: '100%', fill: colour('surface') }));

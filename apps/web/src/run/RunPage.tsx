@@ -64,7 +64,7 @@ export function RunViews({ run }: { run: Run }) {
         <div className="stage-body">
           <div className="view">
             <Boundary resetOn={scene} key={view.id}>
-              <Suspense>
+              <Suspense fallback={<div aria-busy="true" />}>
                 <ToolShelf value={shelf}>
                   <view.Component run={run} scene={scene} />
                 </ToolShelf>

@@ -1,7 +1,7 @@
 import { formatValue } from '@handshake-lab/scenario';
 import { valueLabel } from '../run/describe.ts';
 import { termOf } from '../ui/terms.ts';
-import { type Entry, useAttention } from './entries.ts';
+import { type Entry, NOT_SET, useAttention } from './entries.ts';
 import { Basis } from './SettingRow.tsx';
 
 /** Explains the setting that the user is pointing at or working in, and says where its default comes from. */
@@ -43,7 +43,8 @@ function Explanation({ entry: { path, field, value, fallback, origin } }: { entr
       )}
       {!chosen && field.kind !== 'text' && (
         <p className="muted">
-          Default: {valueLabel({ field, value: fallback })}.{range && ` From ${range[0]} to ${range[1]}.`}
+          Default: {fallback === null ? NOT_SET : valueLabel({ field, value: fallback })}.
+          {range && ` From ${range[0]} to ${range[1]}.`}
         </p>
       )}
     </>

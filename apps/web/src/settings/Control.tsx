@@ -1,7 +1,7 @@
 import { formatValue } from '@handshake-lab/scenario';
 import { edit } from '../state/workspace.ts';
 import { DraftInput } from '../ui/DraftInput.tsx';
-import type { Entry } from './entries.ts';
+import { type Entry, NOT_SET } from './entries.ts';
 
 /** The control that suits a setting's kind. */
 export function Control({ id, entry }: { id: string; entry: Entry }) {
@@ -19,7 +19,10 @@ export function Control({ id, entry }: { id: string; entry: Entry }) {
     );
   }
   if (field.kind === 'choice') {
-    const options = [...(field.optional ? [{ id: 'none', label: 'None' }] : []), ...field.choices];
+    const options = [
+      ...(field.optional ? [{ id: 'none', label: fallback === null ? 'Not set' : 'None' }] : []),
+      ...field.choices,
+    ];
     return (
       <select {...common} value={text} onChange={({ target }) => edit(path, target.value)}>
         {!options.some((option) => option.id === text) && <option>{text}</option>}
@@ -32,14 +35,16 @@ export function Control({ id, entry }: { id: string; entry: Entry }) {
     );
   }
   const isList = field.kind === 'list';
+  // Where the default is a value, `none` turns it off and is worth showing.
+  const isUnset = value === null && fallback === null && !problem;
   const bare = (written: string) => (isList ? written.replace(/^\[|\]$/g, '') : written);
   const wrapped = (typed: string) => (isList && typed !== 'none' ? `[${bare(typed)}]` : typed);
   return (
     <DraftInput
       {...common}
       className={isList || field.kind === 'text' ? 'long' : undefined}
-      value={bare(text)}
-      placeholder={bare(formatValue(field, fallback)) || (isList ? 'none' : '')}
+      value={isUnset ? '' : bare(text)}
+      placeholder={fallback === null ? NOT_SET : bare(formatValue(field, fallback)) || (isList ? 'none' : '')}
       onType={(typed) => edit(path, typed.trim() === '' ? null : wrapped(typed.trim()))}
     />
   );

@@ -1,6 +1,9 @@
 import { formatValue, type Problem, type Scenario, type Setting } from '@handshake-lab/scenario';
 import { create } from 'zustand';
 
+/** Not "none": an optional setting that is left out often follows from the others, as its help says. */
+export const NOT_SET = 'not set';
+
 /** A setting with all that its control shows. */
 export interface Entry extends Setting {
   /** Its value as text: for a wrong one, as it was written. */

@@ -23,7 +23,7 @@ export function shippedScenario(path: string): string {
   return text;
 }
 
-export const OPENING_EXAMPLE = 'examples/post-quantum-tls.yaml';
+export { OPENING_EXAMPLE } from './openingExample.ts';
 
 export function listExamples(): Example[] {
   return [...texts].map(([path, text]) => ({

@@ -2,6 +2,7 @@ import type { RunResult, Trace } from '@handshake-lab/engine';
 import { type Scenario, type SectionSettings, settingsOf } from '@handshake-lab/scenario';
 import { create } from 'zustand';
 import type { Focus } from '../scene/scene.ts';
+import { isOpening, openingRun } from './opening.ts';
 import { seek } from './playback.ts';
 import { NO_REFUSAL, pool, type Refusal, toRefusal, wasAborted } from './pool.ts';
 import { select } from './selection.ts';
@@ -37,16 +38,28 @@ export function setFocus(change: Partial<Focus>): void {
 }
 
 let latestRequest = 0;
+/** The scenario whose result is to leave the player where it is. */
+let resumed: Scenario | null = null;
+
+/** Shows the workspace's run from this place, once it has been traced. */
+export function resumeAt(focus: Focus, time: number): void {
+  resumed = useWorkspace.getState().scenario;
+  seek(time);
+  useRun.setState({ run: null, focus });
+}
 
 async function traceChosenRun(): Promise<void> {
   const { scenario, point, repeat } = useWorkspace.getState();
   const request = ++latestRequest;
   useRun.setState({ busy: true, refusal: NO_REFUSAL });
   try {
-    const { run: result, trace } = await pool.trace(scenario, { point, repeat });
+    const { run: result, trace } = await (request === 1 && repeat === 0 && point === 0 && isOpening(scenario)
+      ? openingRun()
+      : pool.trace(scenario, { point, repeat }));
     if (request !== latestRequest) return;
     const run = { scenario, settings: settingsOf(scenario, point), result, trace };
-    seek(Infinity);
+    if (scenario !== resumed) seek(Infinity);
+    resumed = null;
     useRun.setState(({ focus }) => ({ run, busy: false, focus: keepFocus(focus, trace) }));
   } catch (error) {
     if (request === latestRequest && !wasAborted(error)) useRun.setState({ busy: false, refusal: toRefusal(error) });
@@ -57,6 +70,28 @@ function keepFocus(focus: Focus, { connections }: Trace): Focus {
   const kept = (key: keyof Focus) =>
     focus[key] === null || connections.some((connection) => connection[key] === focus[key]) ? focus[key] : 0;
   return { client: kept('client'), connection: kept('connection') };
+}
+
+/** Resolves once the first result, or the reason why there is none, has been painted. */
+export function firstResultShown(): Promise<void> {
+  return new Promise((resolve) => {
+    const stop = useRun.subscribe(({ busy }) => {
+      if (busy) return;
+      stop();
+      // A figure is measured in one frame and drawn in the next.
+      requestAnimationFrame(() => requestAnimationFrame(() => requestIdle(resolve)));
+    });
+  });
+}
+
+const requestIdle = (work: () => void) =>
+  'requestIdleCallback' in window ? requestIdleCallback(work, { timeout: 500 }) : setTimeout(work);
+
+/** If the first result came with the page, runs it again unseen, so that the first change finds the engine ready. */
+export async function warmEngine(): Promise<void> {
+  const { scenario, page } = useWorkspace.getState();
+  // On another page this would cancel that page's own run. A failure shows when a result is next asked for.
+  if (latestRequest === 1 && page === 'run' && isOpening(scenario)) await pool.trace(scenario).catch(() => {});
 }
 
 /** From now on the result follows the workspace. */

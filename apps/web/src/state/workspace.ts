@@ -5,6 +5,8 @@ import { select } from './selection.ts';
 
 /** What the user is working on. The text is the one truth: the form only edits it. */
 interface Workspace {
+  /** Under which it is saved. Opening another scenario begins another work, and leaves this one as it is. */
+  workId: string;
   text: string;
   reading: Reading;
   /** The latest text that had no problems. */
@@ -20,18 +22,20 @@ interface Workspace {
   notice: string | null;
 }
 
+export const newWorkId = () => crypto.getRandomValues(new BigUint64Array(1)).join();
+
 export const useWorkspace = create<Workspace>(() => {
   const text = shippedScenario(OPENING_EXAMPLE);
   const reading = readScenario(text);
   const introduction = introductionOf(text);
-  return { text, reading, scenario: reading.scenario, introduction, point: 0, repeat: 0, page: 'run', notice: null };
+  const place = { point: 0, repeat: 0, page: 'run' };
+  return { workId: newWorkId(), text, reading, scenario: reading.scenario, introduction, ...place, notice: null };
 });
 
-function afterReading(text: string): Partial<Workspace> {
+function afterReading(text: string, { point, repeat }: Pick<Workspace, 'point' | 'repeat'>): Partial<Workspace> {
   const reading = readScenario(text);
   if (reading.problems.length > 0) return { text, reading };
   const { scenario } = reading;
-  const { point, repeat } = useWorkspace.getState();
   return {
     text,
     reading,
@@ -43,7 +47,8 @@ function afterReading(text: string): Partial<Workspace> {
 }
 
 export function setText(text: string): void {
-  if (text !== useWorkspace.getState().text) useWorkspace.setState(afterReading(text));
+  const workspace = useWorkspace.getState();
+  if (text !== workspace.text) useWorkspace.setState(afterReading(text, workspace));
 }
 
 /** Sets a dotted path to a value as it would be typed; `null` returns it to its default. */
@@ -51,18 +56,39 @@ export function edit(path: string, value: string | null): void {
   setText(setSetting(useWorkspace.getState().text, path, value));
 }
 
+/** The editor counts a line's end as one character, and problems are marked by their offsets. */
+const withPlainLineEnds = (text: string) => text.replace(/\r\n?/g, '\n');
+
 /** Replaces the work with another scenario, on the page that suits it. */
 export function openScenario(text: string): void {
-  // The editor counts a line's end as one character, and problems are marked by their offsets.
-  const next = afterReading(text.replace(/\r\n?/g, '\n'));
+  const next = afterReading(withPlainLineEnds(text), { point: 0, repeat: 0 });
   select(null);
   useWorkspace.setState({
     ...next,
+    workId: newWorkId(),
     introduction: next.scenario ? introductionOf(text) : '',
     point: 0,
     repeat: 0,
     page: next.scenario?.sweep.length ? 'sweep' : 'run',
     notice: null,
+  });
+}
+
+interface SavedWorkspace extends Pick<Workspace, 'workId' | 'page' | 'point' | 'repeat'> {
+  scenario: string;
+  draft: string | undefined;
+  introduced: boolean;
+}
+
+export function restoreWorkspace({ workId, page, scenario, draft, introduced, ...run }: SavedWorkspace): void {
+  useWorkspace.setState({
+    point: 0,
+    repeat: 0,
+    ...afterReading(withPlainLineEnds(scenario), run),
+    ...(draft !== undefined && afterReading(withPlainLineEnds(draft), run)),
+    introduction: introduced ? introductionOf(scenario) : '',
+    workId,
+    page,
   });
 }
 

@@ -22,7 +22,10 @@ export class Boundary extends Component<BoundaryProps, { error: Error | null }> 
     if (!this.state.error) return this.props.children;
     return (
       <p className="placeholder" role="alert">
-        This could not be shown: {this.state.error.message}
+        This could not be shown: {this.state.error.message}{' '}
+        <button type="button" className="link" onClick={() => location.reload()}>
+          Reload the page
+        </button>
       </p>
     );
   }

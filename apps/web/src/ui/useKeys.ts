@@ -3,7 +3,8 @@ import { useEffect, useEffectEvent } from 'react';
 /** Runs an action for each of these keys anywhere on the page, unless the focused control has a use for it. */
 export function useKeys(actions: Record<string, () => void>): void {
   const onKey = useEffectEvent((event: KeyboardEvent) => {
-    const action = actions[event.key];
+    // Caps Lock must not turn the letters off.
+    const action = actions[event.key] ?? actions[event.key?.toLowerCase()];
     if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
     event.preventDefault();
     action();
