@@ -1,0 +1,139 @@
+// Talks to a chip's ROM loader through esptool-js, which is large: import this file lazily.
+
+import { md5 } from '@noble/hashes/legacy.js';
+import { bytesToHex } from '@noble/hashes/utils.js';
+import {
+  ESPLoader,
+  type FlashSizeValues,
+  Transport,
+  UnexpectedChipIdError,
+  UnexpectedChipMagicError,
+} from 'esptool-js';
+import { BoardError, messageOf } from './errors.ts';
+import type { FirmwareImage } from './image.ts';
+import { BAUD_RATE, BUFFER_BYTES, cannotOpen, resetChip } from './port.ts';
+
+export interface FlashListener {
+  log(text: string): void;
+  progress(stage: 'writing' | 'verifying', fraction: number): void;
+}
+
+/** Two with a short reset and two with a long one. */
+const CONNECT_ATTEMPTS = 4;
+
+class QuietTransport extends Transport {
+  /** esptool-js writes some of its trace to the browser's console even when tracing is off. */
+  override trace(): void {}
+
+  /** Left alone, it waits out every time-out and retry on a port that has gone. */
+  override async read(timeout: number): Promise<Uint8Array> {
+    if (!this.device.readable) throw new Error('the board was unplugged');
+    return super.read(timeout);
+  }
+
+  override connect(...options: Parameters<Transport['connect']>): Promise<void> {
+    return super.connect(...options).catch(() => Promise.reject(cannotOpen()));
+  }
+}
+
+function explainNoLoader(error: unknown): BoardError {
+  if (error instanceof BoardError) return error;
+  if (error instanceof UnexpectedChipIdError || error instanceof UnexpectedChipMagicError) {
+    return new BoardError('wrong-chip', `The chip is one that this page does not know. ${error.message}`);
+  }
+  const advice = 'Hold BOOT, press and release RESET (or plug the board in), release BOOT, and try again.';
+  return new BoardError('no-loader', `The chip’s loader does not answer. ${advice}`);
+}
+
+/** Opens a closed port, works with the loader, then restarts the chip and closes the port whatever happened. */
+async function withLoader<T>(
+  port: SerialPort,
+  log: FlashListener['log'],
+  work: (loader: ESPLoader, chip: string) => Promise<T>,
+): Promise<T> {
+  const transport = new QuietTransport(port);
+  const write = (text: string) => text.trim() && log(text.trim());
+  const loader = new ESPLoader({
+    transport,
+    baudrate: BAUD_RATE,
+    serialOptions: { bufferSize: BUFFER_BYTES },
+    terminal: { clean() {}, write, writeLine: write },
+  });
+  try {
+    await loader.detectChip('default_reset', CONNECT_ATTEMPTS).catch((error) => Promise.reject(explainNoLoader(error)));
+    return await work(loader, loader.chip.CHIP_NAME.toLowerCase().replace('-', ''));
+  } finally {
+    // The hard reset of esptool-js 0.7 releases RTS without ever asserting it. Native USB may vanish meanwhile.
+    await resetChip(port).catch(() => {});
+    await transport.disconnect().catch(() => {});
+  }
+}
+
+/** Such as `esp32c3`. It restarts the chip and writes nothing. */
+export function identifyChip(port: SerialPort, log: FlashListener['log']): Promise<string> {
+  return withLoader(port, log, async (_, chip) => chip);
+}
+
+/** A plain image would leave such a chip unable to start. The classic ESP32's loader cannot be asked. */
+async function isLocked(loader: ESPLoader): Promise<boolean> {
+  if (loader.chip.CHIP_NAME === 'ESP32') return false;
+  const { parsedFlags, flashCryptCnt } = await loader.getSecurityInfo();
+  const isEncrypted = flashCryptCnt.toString(2).replaceAll('0', '').length % 2 === 1;
+  return isEncrypted || parsedFlags.SECURE_BOOT_EN || parsedFlags.SECURE_DOWNLOAD_ENABLE;
+}
+
+async function checkChip(loader: ESPLoader, { chipId, bootloaderAt }: FirmwareImage): Promise<void> {
+  const { CHIP_NAME, IMAGE_CHIP_ID, BOOTLOADER_FLASH_OFFSET } = loader.chip;
+  if (chipId !== IMAGE_CHIP_ID) {
+    throw new BoardError('wrong-chip', `The image is for another chip than this ${CHIP_NAME}. Nothing was written.`);
+  }
+  if (bootloaderAt !== null && bootloaderAt !== BOOTLOADER_FLASH_OFFSET) {
+    const place = `0x${BOOTLOADER_FLASH_OFFSET.toString(16)}`;
+    throw new BoardError('bad-image', `An ${CHIP_NAME} starts from ${place}. Merge the image for offset 0.`);
+  }
+  if (await isLocked(loader)) {
+    throw new BoardError('locked', 'This chip has secure boot or flash encryption on. Nothing was written.');
+  }
+}
+
+async function write(loader: ESPLoader, { bytes, offset }: FirmwareImage, listener: FlashListener): Promise<void> {
+  await loader.runStub();
+  const size = await loader.detectFlashSize();
+  if (size && offset + bytes.length > loader.flashSizeBytes(size as FlashSizeValues)) {
+    throw new BoardError('bad-image', `The image does not fit this board’s ${size} of flash. Nothing was written.`);
+  }
+  await loader.writeFlash({
+    fileArray: [{ data: bytes, address: offset }],
+    // Any other value rewrites the bootloader's header, and with it the digest that the ROM checks.
+    flashMode: 'keep',
+    flashFreq: 'keep',
+    flashSize: 'keep',
+    eraseAll: false,
+    compress: true,
+    reportProgress: (_, done, total) => listener.progress(done < total ? 'writing' : 'verifying', done / total),
+    // Without this, esptool-js skips verification and says nothing.
+    calculateMD5Hash: (image) => bytesToHex(md5(image)),
+  });
+}
+
+/** Identifies the chip, writes the image that `imageFor` gives for it, and verifies it. Gives the chip. */
+export function flash(
+  port: SerialPort,
+  imageFor: (chip: string) => Promise<FirmwareImage>,
+  listener: FlashListener,
+): Promise<string> {
+  return withLoader(port, listener.log, async (loader, chip) => {
+    try {
+      const image = await imageFor(chip);
+      await checkChip(loader, image);
+      await write(loader, image, listener);
+      return chip;
+    } catch (error) {
+      if (error instanceof BoardError) throw error;
+      const advice = 'Flash it again, with another cable if this repeats.';
+      throw messageOf(error).startsWith('MD5 of file does not match')
+        ? new BoardError('not-verified', `Verification failed: the flash does not hold what was sent. ${advice}`)
+        : new BoardError('write-failed', `Flashing broke off (${messageOf(error)}). ${advice}`);
+    }
+  });
+}
