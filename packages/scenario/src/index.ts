@@ -4,7 +4,7 @@ export { decodeText } from './decode.ts';
 export { applyProfile, profileText, setSetting, setSweep, singleRunText } from './edit.ts';
 export { LIMITS } from './limits.ts';
 export { findTerm, nearest } from './names.ts';
-export { fieldAt, findSection } from './paths.ts';
+export { fieldAt, findSection, isSetting } from './paths.ts';
 export { formatMeasure, formatQuantity, type Parsed, parseQuantity } from './quantity.ts';
 export { formatProblem, locate, type Override, readScenario, requireScenario, ScenarioError } from './read.ts';
 export { settingsOf } from './settings.ts';

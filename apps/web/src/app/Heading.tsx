@@ -9,11 +9,13 @@ import { Icon, IconButton } from '../ui/Icon.tsx';
 interface HeadingProps {
   /** What the page shows, for when the scenario does not say so itself. */
   summary: string;
+  /** Whether the scenario's own introduction may stand in its place. */
+  introduces?: boolean;
   children?: ReactNode;
 }
 
 /** The top of a page: the scenario's name, one sentence on what it shows, and whatever is amiss. */
-export function Heading({ summary, children }: HeadingProps) {
+export function Heading({ summary, introduces = true, children }: HeadingProps) {
   const scenario = useWorkspace((workspace) => workspace.scenario);
   const introduction = useWorkspace((workspace) => workspace.introduction);
   return (
@@ -23,7 +25,7 @@ export function Heading({ summary, children }: HeadingProps) {
         <span className="spacer" />
         {children}
       </div>
-      <p className="muted">{introduction || summary}</p>
+      <p className="muted">{(introduces && introduction) || summary}</p>
       <Notices />
     </div>
   );

@@ -1,26 +1,24 @@
 import { type Paper, papers } from '@handshake-lab/papers';
 import { useEffect } from 'react';
 import { Notice } from '../app/Heading.tsx';
+import { keep } from '../state/kept.ts';
+import { text } from '../state/shapes.ts';
 import { ChartCard } from './ChartCard.tsx';
-import { usePaper } from './chosen.ts';
 import { cancelJob, computeCharts, useJobs } from './jobs.ts';
 import { WholeComparison } from './WholeComparison.tsx';
 import '../ui/cards.css';
 import './papers.css';
 
+const shownPaper = keep('view', 'papers.paper', text(), '');
+
 export function PapersPage() {
-  const chosen = usePaper((state) => state.paper);
+  const chosen = shownPaper.use();
   const paper = papers.find(({ id }) => id === chosen) ?? papers[0];
   return (
     <div className="page papers-page">
       <nav aria-label="Papers">
         {papers.map(({ id, topic, citation }) => (
-          <button
-            key={id}
-            type="button"
-            aria-current={id === paper?.id}
-            onClick={() => usePaper.setState({ paper: id })}
-          >
+          <button key={id} type="button" aria-current={id === paper?.id} onClick={() => shownPaper.set(id)}>
             <b>{topic}</b>
             <small>
               {/^\p{L}+/u.exec(citation)} {/\b20\d\d\b/.exec(citation)}

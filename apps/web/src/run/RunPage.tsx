@@ -1,6 +1,7 @@
 import { greatest } from 'd3-array';
 import { Suspense, useMemo, useState } from 'react';
 import { Heading } from '../app/Heading.tsx';
+import { CompareMenu } from '../compare/CompareMenu.tsx';
 import { Drawer } from '../details/Drawer.tsx';
 import { Player } from '../player/Player.tsx';
 import { buildScene, hostName } from '../scene/scene.ts';
@@ -23,6 +24,7 @@ export function RunPage() {
       <Heading summary={run ? describeRun(run) : ''}>
         <RunPickers />
         {run && <FocusPickers trace={run.trace} />}
+        <CompareMenu />
       </Heading>
       {run ? <RunViews run={run} /> : busy && <p className="placeholder">Running the handshake…</p>}
     </div>

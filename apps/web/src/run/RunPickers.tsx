@@ -3,9 +3,15 @@ import { countPoints, sweepPoint } from '@handshake-lab/scenario';
 import { max } from 'd3-array';
 import { useMemo } from 'react';
 import { setFocus, useRun } from '../state/run.ts';
-import { openRun, useWorkspace } from '../state/workspace.ts';
+import { select } from '../state/selection.ts';
+import { useWorkspace } from '../state/workspace.ts';
 import { pointName } from '../sweep/points.ts';
 import { Picker } from './Picker.tsx';
+
+function choose(point: number, repeat: number): void {
+  select(null);
+  useWorkspace.setState({ point, repeat });
+}
 
 /** Which of a sweep's runs is shown. */
 export function RunPickers() {
@@ -17,14 +23,14 @@ export function RunPickers() {
         count={countPoints(scenario)}
         value={point}
         nameOf={(index) => pointName(scenario, sweepPoint(scenario, index))}
-        onChange={(index) => openRun(index ?? 0, repeat)}
+        onChange={(index) => choose(index ?? 0, repeat)}
       />
       <Picker
         label="Repeat"
         count={scenario.repeat}
         value={repeat}
         nameOf={(index) => `Repeat ${index}`}
-        onChange={(index) => openRun(point, index ?? 0)}
+        onChange={(index) => choose(point, index ?? 0)}
       />
     </>
   );

@@ -26,9 +26,9 @@ export function Verdict({ connection, who }: { connection: Connection; who: stri
 }
 
 /** No line ends between a figure and its unit. */
-const keepUnits = (text: string) => text.replace(/(\d) /g, '$1\u00a0');
+export const keepUnits = (text: string) => text.replace(/(\d) /g, '$1\u00a0');
 
-function Sentences({ of, stress }: { of: Sentence[]; stress: string }) {
+export function Sentences({ of, stress }: { of: Sentence[]; stress: string }) {
   return of.map(([before, stressed, after]) => (
     <Fragment key={before + stressed}>
       {keepUnits(before)}

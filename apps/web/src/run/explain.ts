@@ -16,6 +16,8 @@ const STALLS: Record<string, { name: string; roundTrips?: true }> = {
   pause: { name: 'pauses between messages' },
 };
 
+export const stallName = (stall: string) => STALLS[stall]?.name ?? inSentence(termOf(catalogue.stalls, stall).label);
+
 const NUMBERS = ['No', 'One', 'Two', 'Three', 'Four', 'Five', 'Six', 'Seven', 'Eight', 'Nine'];
 
 /** A share of the time below this goes unmentioned. */
@@ -49,9 +51,9 @@ export function explainStalls({ stalls }: Connection): Sentence[] {
     .filter(({ seconds }) => seconds > 0)
     .sort((a, b) => b.seconds - a.seconds)
     .map(({ stall, seconds, count }) => {
-      const { name, roundTrips } = STALLS[stall] ?? { name: inSentence(termOf(catalogue.stalls, stall).label) };
+      const name = stallName(stall);
       const time = formatTime(seconds);
-      if (!roundTrips) return [`It waited ${time} for `, name, '.'];
+      if (!STALLS[stall]?.roundTrips) return [`It waited ${time} for `, name, '.'];
       const trips =
         count === 1
           ? `One extra round trip (${time}) was`

@@ -1,4 +1,5 @@
 import type { Computing, Connection, Frame, Note, Trace } from '@handshake-lab/engine';
+import { criticalPath } from '@handshake-lab/results';
 import { max, min } from 'd3-array';
 import { type Crossing, toCrossing } from './crossing.ts';
 import { type Interval, Intervals } from './intervals.ts';
@@ -44,13 +45,13 @@ export function buildScene(trace: Trace, focus: Focus): Scene {
   const end = Math.max(max(ends) ?? 0, start + 1e-6);
   const isBackground = (connection: number | null, time: number) => connection === null && time >= start && time <= end;
 
-  const critical = criticalPackets(trace, chosen);
+  const critical = new Set(chosen.flatMap((connection) => criticalPath(trace, connection)));
   const crossings = trace.packets
     .filter((packet) => {
       const touchesDevice = devices.has(packet.from) || devices.has(packet.to);
       return isOwn(packet) || (touchesDevice && isBackground(packet.connection, packet.sent));
     })
-    .map((packet) => toCrossing(trace, packet, critical.has(packet.number)));
+    .map((packet) => toCrossing(trace, packet, critical.has(packet)));
 
   const hosts = new Set([...devices, SERVER]);
   for (const { packet } of crossings) hosts.add(packet.from).add(packet.to);
@@ -79,18 +80,6 @@ export function buildScene(trace: Trace, focus: Focus): Scene {
 
 function indexed<T>(items: T[]): Indexed<T>[] {
   return items.map((item, index) => ({ ...item, index }));
-}
-
-function criticalPackets(trace: Trace, connections: Connection[]): Set<number> {
-  const numbers = new Set<number>();
-  for (const { lastPacket } of connections) {
-    let number = lastPacket;
-    while (number !== null && !numbers.has(number)) {
-      numbers.add(number);
-      number = trace.packets[number - 1]?.after ?? null;
-    }
-  }
-  return numbers;
 }
 
 export function hostName(trace: Trace, host: number): string {

@@ -1,0 +1,36 @@
+import { PROPERTIES, securityProperties } from '@handshake-lab/attacks/properties';
+import { useState } from 'react';
+import type { Entrant } from './entrants.ts';
+import { Table } from './Table.tsx';
+
+export function SecurityTable({ entrants }: { entrants: Entrant[] }) {
+  const [explainsAll, setExplainsAll] = useState(false);
+  const columns = entrants.map(({ run }) => securityProperties(run.scenario, run.result.point.index));
+  const tools = (
+    <label className="check">
+      <input type="checkbox" checked={explainsAll} onChange={({ target }) => setExplainsAll(target.checked)} />
+      Every reason
+    </label>
+  );
+  return (
+    <Table title="Security" entrants={entrants} tools={tools}>
+      {PROPERTIES.map(({ id, label, help }, row) => {
+        const cells = columns.map((column) => column?.[row]);
+        const differs = new Set(cells.map((cell) => cell?.holds)).size > 1;
+        return (
+          <tr key={id} className={differs ? 'differs' : undefined}>
+            <th scope="row" title={help}>
+              {label}
+            </th>
+            {cells.map((cell, column) => (
+              <td key={entrants[column]?.letter} title={cell?.reason ?? 'Opaque flights are no security protocol.'}>
+                {cell ? <b className={cell.holds ? 'holds' : 'failure'}>{cell.holds ? '✓ Yes' : '✕ No'}</b> : '–'}
+                {(explainsAll || differs) && <small>{cell?.reason}</small>}
+              </td>
+            ))}
+          </tr>
+        );
+      })}
+    </Table>
+  );
+}
