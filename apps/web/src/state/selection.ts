@@ -4,6 +4,8 @@ import { create } from 'zustand';
 export interface Selection {
   kind: 'packet' | 'computing' | 'frame' | 'note';
   index: number;
+  /** In a packet or frame, the chosen field: a path such as `ClientHello/key_share`, or just `key_share`. */
+  field?: string;
 }
 
 export const useSelection = create<{ selection: Selection | null }>(() => ({ selection: null }));

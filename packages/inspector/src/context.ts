@@ -1,0 +1,45 @@
+import type { Trace } from '@handshake-lab/engine';
+import type { Layer } from './layer.ts';
+import { type KeyNode, Schedule } from './schedule.ts';
+import type { KeyRing } from './secrets.ts';
+
+export type Side = 'client' | 'server';
+
+export const SIDE_NAMES = { client: 'Client', server: 'Server' };
+
+export const bySide = <T>(make: (side: Side) => T): Record<Side, T> => ({ client: make('client'), server: make('server') });
+
+/** One run of a protocol between two hosts. */
+export interface Session {
+  protocol: string;
+  client: number;
+  server: number;
+  connection: number | null;
+  /** Empty if the protocol has no keys. */
+  keys: KeyNode[];
+  /** The outermost layer of each of its packets. */
+  packets: Layer[];
+}
+
+/** What the dissectors of the traffic between two hosts share. */
+export interface Context {
+  trace: Trace;
+  granted: KeyRing;
+  kept: KeyRing;
+  sized: boolean;
+  /** The secret of each ticket that was seen, by the ticket in hexadecimal. */
+  tickets: Map<string, Uint8Array | null>;
+}
+
+export function scheduleOf(session: Session, { granted, kept }: Context): Schedule {
+  const schedule = new Schedule(granted, kept);
+  session.keys = schedule.nodes;
+  return schedule;
+}
+
+/** Takes the bytes of a stream's two directions. */
+export interface StreamReader {
+  /** `offset` is where they lie in the stream; by default they follow the last. */
+  add(side: Side, carrier: Layer, at: number, length: number, offset?: number): void;
+  finish(): void;
+}

@@ -1,0 +1,89 @@
+import type { Packet, Secret, Trace } from '@handshake-lab/engine';
+import type { Context, Session } from './context.ts';
+import { followConversation } from './conversation.ts';
+import { type Layer, type Portion, portionsIn } from './layer.ts';
+import { KeyRing } from './secrets.ts';
+
+interface Conversation {
+  packets: Packet[];
+  read?: { sessions: Session[]; outermost: Map<number, Layer> };
+}
+
+const pairOf = ({ from, to }: Packet) => `${Math.min(from, to)} ${Math.max(from, to)}`;
+
+/** A trace as someone sees it who holds some of its secrets. The traffic of two hosts is read when it is first needed. */
+export class Inspection {
+  /** Whether the run used stand-ins for its cryptography. Only a `real` one keeps secrets. */
+  readonly sized: boolean;
+  private readonly rings: Pick<Context, 'granted' | 'kept'>;
+  private readonly conversations = new Map<string, Conversation>();
+
+  constructor(
+    readonly trace: Trace,
+    secrets: Secret[] = trace.secrets,
+  ) {
+    this.sized = trace.secrets.length === 0;
+    const kept = new KeyRing(trace, trace.secrets);
+    this.rings = { kept, granted: secrets === trace.secrets ? kept : new KeyRing(trace, secrets) };
+    for (const packet of trace.packets) {
+      const conversation = this.conversations.get(pairOf(packet)) ?? { packets: [] };
+      conversation.packets.push(packet);
+      this.conversations.set(pairOf(packet), conversation);
+    }
+  }
+
+  /** The layers that the packet of this number holds a part of, outermost first. */
+  layersOf(number: number): Portion[] {
+    const packet = this.trace.packets[number - 1];
+    const conversation = packet && this.conversations.get(pairOf(packet));
+    const outer = conversation && this.read(conversation).outermost.get(number);
+    if (!outer) return [];
+    const merged = new Map<Layer, Portion>();
+    for (const portion of portionsIn(outer)) {
+      const { layer, start, length } = merged.get(portion.layer) ?? portion;
+      const first = Math.min(start, portion.start);
+      merged.set(layer, { layer, start: first, length: Math.max(start + length, portion.start + portion.length) - first });
+    }
+    return [...merged.values()];
+  }
+
+  /** The sessions of one of the trace's connections, or all, in the order of their first packets. */
+  sessions(connection?: number): Session[] {
+    const matches = (one: { connection: number | null }) => connection === undefined || one.connection === connection;
+    return [...this.conversations.values()]
+      .filter(({ packets }) => packets.some(matches))
+      .flatMap((conversation) => this.read(conversation).sessions)
+      .filter(({ packets }) => packets.some(matches))
+      .sort((a, b) => (a.packets[0]?.packet ?? 0) - (b.packets[0]?.packet ?? 0));
+  }
+
+  /** Every message that can be made out, in the order of sending. */
+  messages(connection?: number): Layer[] {
+    const layers = this.sessions(connection).flatMap(layersIn);
+    return layers.filter(({ kind }) => kind === 'message').sort((a, b) => a.packet - b.packet);
+  }
+
+  private read(conversation: Conversation) {
+    if (!conversation.read) {
+      const context = { ...this.rings, trace: this.trace, sized: this.sized, tickets: new Map() };
+      const sessions = followConversation(conversation.packets, context);
+      const outermost = new Map(sessions.flatMap(({ packets }) => packets.map((layer) => [layer.packet, layer] as const)));
+      conversation.read = { sessions, outermost };
+    }
+    return conversation.read;
+  }
+}
+
+/** Every layer of a session once, in the order of sending. */
+export function layersIn({ packets }: Session): Layer[] {
+  return [...new Set(packets.flatMap((outer) => portionsIn(outer).map(({ layer }) => layer)))];
+}
+
+const inspections = new WeakMap<Trace, Inspection>();
+
+/** The trace with all its secrets. */
+export function inspect(trace: Trace): Inspection {
+  const inspection = inspections.get(trace) ?? new Inspection(trace);
+  inspections.set(trace, inspection);
+  return inspection;
+}
