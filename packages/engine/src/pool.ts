@@ -76,7 +76,9 @@ export class Pool {
       const task = { point: JSON.stringify(chosen.values), repeat, traced: true };
       const [output] = await this.tracer.run([task], signal, onProgress);
       if (!output?.trace) throw new Error('No trace.');
-      return { run: runResult(chosen, repeat, output), trace: output.trace };
+      // What the engine keeps of a `sized` run are stand-ins, which open nothing.
+      const trace = chosen.values.crypto === 'sized' ? { ...output.trace, secrets: [], sized: true } : output.trace;
+      return { run: runResult(chosen, repeat, output), trace };
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof ScenarioError || error instanceof EngineFault) throw error;

@@ -19,6 +19,8 @@ export interface Trace {
   notes: Note[];
   /** Only of a `real` run. */
   secrets: Secret[];
+  /** Whether stand-ins of the right size took the place of its cryptography. */
+  sized?: boolean;
   /** Whether the trace stopped at its limit while the run went on. */
   truncated: boolean;
   bytes: Uint8Array;

@@ -7,7 +7,10 @@ export type Side = 'client' | 'server';
 
 export const SIDE_NAMES = { client: 'Client', server: 'Server' };
 
-export const bySide = <T>(make: (side: Side) => T): Record<Side, T> => ({ client: make('client'), server: make('server') });
+export const bySide = <T>(make: (side: Side) => T): Record<Side, T> => ({
+  client: make('client'),
+  server: make('server'),
+});
 
 /** One run of a protocol between two hosts. */
 export interface Session {

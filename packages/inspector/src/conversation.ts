@@ -44,7 +44,8 @@ function openFlow(session: Session, context: Context, isTcp: boolean, port: numb
     session.protocol = 'Flights';
     const reader = new FlightReader(context.trace);
     return {
-      add: (_, segment, packet) => reader.add(packet, segment, isTcp ? tcpHeaderLength(segment.bytes) : UDP_HEADER_BYTES),
+      add: (_, segment, packet) =>
+        reader.add(packet, segment, isTcp ? tcpHeaderLength(segment.bytes) : UDP_HEADER_BYTES),
       finish: () => reader.finish(),
     };
   }

@@ -28,7 +28,15 @@ export function dissect(source: Uint8Array, field: Field, read: Read): Field {
   } catch (error) {
     if (!(error instanceof Malformed)) throw error;
     const { position: start, remaining: length } = cursor;
-    const rest: Field = { name: 'unparsed', help: error.message, start, length, value: '', purpose: 'opaque', children: [] };
+    const rest: Field = {
+      name: 'unparsed',
+      help: error.message,
+      start,
+      length,
+      value: '',
+      purpose: 'opaque',
+      children: [],
+    };
     field.children.push({ ...rest, value: showHex(source.subarray(start, end)), unparsed: true });
   }
   return field;

@@ -16,7 +16,8 @@ export interface Overheard {
 export function eavesdrop(trace: Trace, secrets: Secret[]): Overheard[] {
   const heard = new Map<number, Layer[]>();
   for (const layer of new Inspection(trace, secrets).messages()) {
-    if (layer.protection !== 'shut' && layer.protection !== 'sized') heard.set(layer.packet, [...(heard.get(layer.packet) ?? []), layer]);
+    if (layer.protection !== 'shut' && layer.protection !== 'sized')
+      heard.set(layer.packet, [...(heard.get(layer.packet) ?? []), layer]);
   }
   return inspect(trace)
     .messages()

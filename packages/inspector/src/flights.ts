@@ -15,7 +15,8 @@ function flight({ label, help, purpose }: Message, inDatagram: boolean): Format 
     purpose: handshake ? 'opaque' : 'application',
     read(cursor) {
       if (inDatagram) cursor.number('turn', 1, 'Which flight this datagram belongs to, from 0.');
-      if (inDatagram && cursor.remaining >= 3) cursor.littleEndian('datagram_number', 3, 'Its place in the flight, from 0.');
+      if (inDatagram && cursor.remaining >= 3)
+        cursor.littleEndian('datagram_number', 3, 'Its place in the flight, from 0.');
       if (cursor.remaining > 0) cursor.bytes('filler', cursor.remaining, 'Zeros: only the size of a flight matters.');
     },
   };

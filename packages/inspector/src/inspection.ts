@@ -13,8 +13,6 @@ const pairOf = ({ from, to }: Packet) => `${Math.min(from, to)} ${Math.max(from,
 
 /** A trace as someone sees it who holds some of its secrets. The traffic of two hosts is read when it is first needed. */
 export class Inspection {
-  /** Whether the run used stand-ins for its cryptography. Only a `real` one keeps secrets. */
-  readonly sized: boolean;
   private readonly rings: Pick<Context, 'granted' | 'kept'>;
   private readonly conversations = new Map<string, Conversation>();
 
@@ -22,7 +20,6 @@ export class Inspection {
     readonly trace: Trace,
     secrets: Secret[] = trace.secrets,
   ) {
-    this.sized = trace.secrets.length === 0;
     const kept = new KeyRing(trace, trace.secrets);
     this.rings = { kept, granted: secrets === trace.secrets ? kept : new KeyRing(trace, secrets) };
     for (const packet of trace.packets) {
@@ -42,7 +39,11 @@ export class Inspection {
     for (const portion of portionsIn(outer)) {
       const { layer, start, length } = merged.get(portion.layer) ?? portion;
       const first = Math.min(start, portion.start);
-      merged.set(layer, { layer, start: first, length: Math.max(start + length, portion.start + portion.length) - first });
+      merged.set(layer, {
+        layer,
+        start: first,
+        length: Math.max(start + length, portion.start + portion.length) - first,
+      });
     }
     return [...merged.values()];
   }
@@ -65,9 +66,11 @@ export class Inspection {
 
   private read(conversation: Conversation) {
     if (!conversation.read) {
-      const context = { ...this.rings, trace: this.trace, sized: this.sized, tickets: new Map() };
+      const context = { ...this.rings, trace: this.trace, sized: this.trace.sized ?? false, tickets: new Map() };
       const sessions = followConversation(conversation.packets, context);
-      const outermost = new Map(sessions.flatMap(({ packets }) => packets.map((layer) => [layer.packet, layer] as const)));
+      const outermost = new Map(
+        sessions.flatMap(({ packets }) => packets.map((layer) => [layer.packet, layer] as const)),
+      );
       conversation.read = { sessions, outermost };
     }
     return conversation.read;

@@ -8,14 +8,18 @@ const ID_BYTES = 20;
 const VERDICTS = { 0: 'kept', 1: 'not a genesis node’s', 2: 'bad signature', 3: 'outdated' };
 
 function record(cursor: Cursor): void {
-  cursor.group('record', 'A public key, filed under its holder’s identifier and signed by a genesis node.', (fields) => {
-    const holder = fields.bytes('identifier', ID_BYTES, 'Whose key this is: a hash of the holder’s name.');
-    fields.number('sequence_number', 4, 'A record with a higher number replaces this one.');
-    fields.bytes('writer', ID_BYTES, 'The genesis node that signed it.');
-    fields.vector('public_key', 1, 'The holder’s long-lived P-256 key.');
-    fields.vector('signature', 1, 'The writer’s ECDSA signature of the fields above.', 'signature');
-    return showHex(holder);
-  });
+  cursor.group(
+    'record',
+    'A public key, filed under its holder’s identifier and signed by a genesis node.',
+    (fields) => {
+      const holder = fields.bytes('identifier', ID_BYTES, 'Whose key this is: a hash of the holder’s name.');
+      fields.number('sequence_number', 4, 'A record with a higher number replaces this one.');
+      fields.bytes('writer', ID_BYTES, 'The genesis node that signed it.');
+      fields.vector('public_key', 1, 'The holder’s long-lived P-256 key.');
+      fields.vector('signature', 1, 'The writer’s ECDSA signature of the fields above.', 'signature');
+      return showHex(holder);
+    },
+  );
 }
 
 function contacts(cursor: Cursor): string {
@@ -31,13 +35,18 @@ function contacts(cursor: Cursor): string {
   return `${count} contacts`;
 }
 
-const target: Read = (cursor) => showHex(cursor.bytes('target', ID_BYTES, 'The identifier that is sought. Distance is XOR.'));
+const target: Read = (cursor) =>
+  showHex(cursor.bytes('target', ID_BYTES, 'The identifier that is sought. Distance is XOR.'));
 
 const MESSAGES: Record<number, [name: string, help: string, body?: Read]> = {
   1: ['PING', 'Asks whether a node is still there.'],
   2: ['PONG', 'The node is still there.'],
   3: ['STORE', 'Asks a node to keep a record.', record],
-  4: ['STORED', 'What became of that record.', (cursor) => cursor.number('verdict', 1, 'Whether it was kept.', VERDICTS)],
+  4: [
+    'STORED',
+    'What became of that record.',
+    (cursor) => cursor.number('verdict', 1, 'Whether it was kept.', VERDICTS),
+  ],
   5: ['FIND_NODE', 'Asks for the nodes closest to an identifier.', target],
   6: ['NODES', 'The closest nodes that the sender knows.', contacts],
   7: ['FIND_VALUE', 'Asks for a record, or else for nodes closer to it.', target],

@@ -86,7 +86,11 @@ export class Layer {
   get root(): Field {
     const { name, help, purpose = 'header', read } = this.format;
     const { bytes } = this;
-    this.dissected ??= dissect(bytes, { name, help, start: 0, length: bytes.length, value: '', purpose, children: [] }, read);
+    this.dissected ??= dissect(
+      bytes,
+      { name, help, start: 0, length: bytes.length, value: '', purpose, children: [] },
+      read,
+    );
     return this.dissected;
   }
 
@@ -135,10 +139,12 @@ export interface Portion {
 
 /** A stretch of a layer, followed by all that lies in that stretch, outermost first. */
 export function portionsIn(layer: Layer, start = 0, length = layer.bytes.length): Portion[] {
-  const inner = layer.contents.toSorted((a, b) => a.at - b.at).flatMap((link) => {
-    const [first, end] = [Math.max(start, link.at), Math.min(start + length, link.at + link.length)];
-    return first < end ? portionsIn(link.content, link.start + first - link.at, end - first) : [];
-  });
+  const inner = layer.contents
+    .toSorted((a, b) => a.at - b.at)
+    .flatMap((link) => {
+      const [first, end] = [Math.max(start, link.at), Math.min(start + length, link.at + link.length)];
+      return first < end ? portionsIn(link.content, link.start + first - link.at, end - first) : [];
+    });
   return [{ layer, start, length }, ...inner];
 }
 

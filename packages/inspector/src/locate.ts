@@ -24,8 +24,16 @@ export interface Scope {
 export function placeOf(trace: Trace, layer: Layer, trail: Field[]): Place {
   const field = trail.at(-1) ?? layer.root;
   const packet = packetsOf(layer, field.start, 1)[0] ?? layer.packet;
-  const roots = inspect(trace).layersOf(packet).map((portion) => portion.layer.root);
-  return { packet, path: pathOf(roots, trail), layer, field, bytes: layer.bytes.subarray(field.start, field.start + field.length) };
+  const roots = inspect(trace)
+    .layersOf(packet)
+    .map((portion) => portion.layer.root);
+  return {
+    packet,
+    path: pathOf(roots, trail),
+    layer,
+    field,
+    bytes: layer.bytes.subarray(field.start, field.start + field.length),
+  };
 }
 
 /** The first message or field of a run that `path` names, such as `Certificate` or `ClientHello/key_share`. */

@@ -15,8 +15,10 @@ const RETURN_CODES: Record<number, string> = {
   5: 'not authorised',
 };
 
-const string = (cursor: Cursor, name: string, help: string) => showText(cursor.vector(name, 2, help, undefined, showText));
-const identifier = (cursor: Cursor) => `packet ${cursor.number('packet_identifier', 2, 'Pairs a packet with its acknowledgements.')}`;
+const string = (cursor: Cursor, name: string, help: string) =>
+  showText(cursor.vector(name, 2, help, undefined, showText));
+const identifier = (cursor: Cursor) =>
+  `packet ${cursor.number('packet_identifier', 2, 'Pairs a packet with its acknowledgements.')}`;
 
 function connect(cursor: Cursor): string {
   string(cursor, 'protocol_name', 'Always MQTT.');
@@ -30,7 +32,12 @@ function connect(cursor: Cursor): string {
     ['clean_session', 1, 'The broker is to forget subscriptions and unfinished messages.'],
     ['reserved', 1, 'Always zero.'],
   ]);
-  cursor.number('keep_alive', 2, 'The longest that the client will stay silent; zero is for ever.', (time) => `${time} s`);
+  cursor.number(
+    'keep_alive',
+    2,
+    'The longest that the client will stay silent; zero is for ever.',
+    (time) => `${time} s`,
+  );
   const client = string(cursor, 'client_identifier', 'The name under which the broker keeps the session.');
   if (flag('will_flag')) {
     string(cursor, 'will_topic', 'Where the will is to be published.');
@@ -63,7 +70,9 @@ function subscribe(cursor: Cursor): void {
 
 function suback(cursor: Cursor): void {
   identifier(cursor);
-  cursor.repeat(() => cursor.number('granted_qos', 1, 'What the broker grants for one topic.', { ...QOS, 128: 'refused' }));
+  cursor.repeat(() =>
+    cursor.number('granted_qos', 1, 'What the broker grants for one topic.', { ...QOS, 128: 'refused' }),
+  );
 }
 
 const PACKETS: Record<number, [name: string, help: string, body?: (cursor: Cursor, qos: number) => unknown]> = {
@@ -90,18 +99,24 @@ const PUBLISH_FLAGS: BitField[] = [
 /** 2.2.3: seven bits a byte, the lowest first. */
 function remainingLength(bytes: Uint8Array): { size: number; value: number } | null {
   const size = bytes.subarray(0, 4).findIndex((byte) => byte < 0x80) + 1;
-  return size ? { size, value: bytes.subarray(0, size).reduceRight((sum, byte) => sum * 128 + (byte & 0x7f), 0) } : null;
+  return size
+    ? { size, value: bytes.subarray(0, size).reduceRight((sum, byte) => sum * 128 + (byte & 0x7f), 0) }
+    : null;
 }
 
 function mqttPacket(type: number): Format {
   const [name, help, body] = PACKETS[type] ?? ['MQTT packet', 'A packet of a type that the lab does not use.'];
   const read = (cursor: Cursor) => {
-    const flag = cursor.as('header').bits('fixed_header', 'The packet’s type and flags.', [
-      ['packet_type', 4, 'What kind of packet this is.', () => name],
-      ...(name === 'PUBLISH' ? PUBLISH_FLAGS : [['flags', 4, 'Fixed for this type.'] satisfies BitField]),
-    ]);
+    const flag = cursor
+      .as('header')
+      .bits('fixed_header', 'The packet’s type and flags.', [
+        ['packet_type', 4, 'What kind of packet this is.', () => name],
+        ...(name === 'PUBLISH' ? PUBLISH_FLAGS : [['flags', 4, 'Fixed for this type.'] satisfies BitField]),
+      ]);
     const { size, value } = remainingLength(cursor.ahead) ?? { size: 5, value: 0 };
-    cursor.as('header').bytes('remaining_length', size, 'How many bytes follow, in seven bits a byte.', () => String(value));
+    cursor
+      .as('header')
+      .bytes('remaining_length', size, 'How many bytes follow, in seven bits a byte.', () => String(value));
     return body?.(cursor, flag('qos'));
   };
   return { kind: 'message', protocol: 'MQTT', name, help, purpose: 'negotiation', read };

@@ -83,7 +83,9 @@ export class Schedule {
   /** An input that two derivations share is one node. */
   private add(node: KeyNode): KeyNode {
     const same = ({ label, source, value }: KeyNode) =>
-      label === node.label && source === node.source && (value && node.value ? equalBytes(value, node.value) : value === node.value);
+      label === node.label &&
+      source === node.source &&
+      (value && node.value ? equalBytes(value, node.value) : value === node.value);
     const known = node.source === 'derived' ? undefined : this.nodes.find(same);
     if (!known) this.nodes.push(node);
     return known ?? node;

@@ -25,7 +25,8 @@ export function applicationData(side: Side): Format {
     name: isRequest ? 'Request' : 'Response',
     help: isRequest ? 'What the device has to tell the server.' : 'The server’s answer.',
     purpose: 'application',
-    read: (cursor) => showText(cursor.bytes('data', cursor.remaining, 'Filler of the size that the scenario asks for.', showText)),
+    read: (cursor) =>
+      showText(cursor.bytes('data', cursor.remaining, 'Filler of the size that the scenario asks for.', showText)),
   };
 }
 

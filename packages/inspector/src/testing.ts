@@ -22,7 +22,8 @@ export function tilingFaults(layer: Layer): string[] {
   const faults: string[] = [];
   let next = 0;
   for (const { name, help, start, length } of leavesOf(layer.root)) {
-    if (start !== next || length < 0 || !name || !help) faults.push(`${layer.name} in packet ${layer.packet}: ${name} at ${start}`);
+    if (start !== next || length < 0 || !name || !help)
+      faults.push(`${layer.name} in packet ${layer.packet}: ${name} at ${start}`);
     next = start + length;
   }
   return next === layer.bytes.length ? faults : [...faults, `${layer.name} in packet ${layer.packet} ends at ${next}`];
@@ -46,7 +47,8 @@ export function checksOf(inspection: Inspection) {
     .sessions()
     .filter(({ keys }) => keys.length > 0)
     .map(({ keys }) => {
-      const labels = (agrees: boolean) => keys.filter(({ check }) => check?.agrees === agrees).map(({ label }) => label);
+      const labels = (agrees: boolean) =>
+        keys.filter(({ check }) => check?.agrees === agrees).map(({ label }) => label);
       return { agree: labels(true), differ: labels(false) };
     });
 }

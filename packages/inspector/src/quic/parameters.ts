@@ -28,7 +28,11 @@ const PARAMETERS: Record<number, Parameter> = {
   4278509083: ['min_ack_delay', 'number', 'The fewest microseconds that the sender can be asked to hold an ACK.'],
 };
 
-const RESERVED: Parameter = ['reserved_parameter', 'bytes', 'Means nothing; it keeps peers used to ignoring what they do not know.'];
+const RESERVED: Parameter = [
+  'reserved_parameter',
+  'bytes',
+  'Means nothing; it keeps peers used to ignoring what they do not know.',
+];
 const OTHER: Parameter = ['other_parameter', 'bytes', 'A parameter that the lab does not use.'];
 
 export function transportParameters(cursor: Cursor): void {
@@ -36,14 +40,18 @@ export function transportParameters(cursor: Cursor): void {
     const id = varintAt(cursor.ahead);
     const length = varintAt(cursor.ahead.subarray(id.size));
     // 18.1. Such an id may have 62 bits, more than a number holds.
-    const exact = cursor.ahead.subarray(0, id.size).reduce((sum, byte, at) => sum * 256n + BigInt(at ? byte : byte & 0x3f), 0n);
+    const exact = cursor.ahead
+      .subarray(0, id.size)
+      .reduce((sum, byte, at) => sum * 256n + BigInt(at ? byte : byte & 0x3f), 0n);
     const parameter = PARAMETERS[id.value] ?? (exact % 31n === 27n ? RESERVED : OTHER);
     const [name, kind, help] = parameter;
     cursor.within(name, id.size + length.size + length.value, help, (fields) => {
       fields.as('header').bytes('id', id.size, 'Which parameter this is.', () => `0x${exact.toString(16)}`);
       fields.as('header').varint('length', 'How many bytes its value has.');
       if (fields.remaining === 0 || parameter === OTHER) return;
-      return kind === 'number' ? String(fields.varint('value', help)) : showHex(fields.bytes('value', fields.remaining, help));
+      return kind === 'number'
+        ? String(fields.varint('value', help))
+        : showHex(fields.bytes('value', fields.remaining, help));
     });
   });
 }

@@ -12,7 +12,13 @@ export const TAG_HELP = 'The cipher’s check value. If any bit was changed, the
 export const keyBytes = (cipher: Cipher) => (cipher === 'aes-128-gcm' ? 16 : 32);
 
 /** `null` if the tag is wrong. */
-export function openSealed(cipher: Cipher, key: Uint8Array, nonce: Uint8Array, associated: Uint8Array, sealed: Uint8Array) {
+export function openSealed(
+  cipher: Cipher,
+  key: Uint8Array,
+  nonce: Uint8Array,
+  associated: Uint8Array,
+  sealed: Uint8Array,
+) {
   return attempt(() => (cipher === 'aes-128-gcm' ? gcm : chacha20poly1305)(key, nonce, associated).decrypt(sealed));
 }
 
@@ -28,7 +34,8 @@ export function expandLabel(secret: Uint8Array, label: string, context = NOTHING
 
 /** A traffic secret's key and IV (RFC 8446, 7.3), and for QUIC the key of the header (RFC 9001, 5.1). */
 export function trafficKeys(secret: Uint8Array, cipher: Cipher, isQuic: boolean) {
-  const derive = (label: string, length: number) => expandLabel(secret, isQuic ? `quic ${label}` : label, NOTHING, length);
+  const derive = (label: string, length: number) =>
+    expandLabel(secret, isQuic ? `quic ${label}` : label, NOTHING, length);
   const length = keyBytes(cipher);
   return { key: derive('key', length), iv: derive('iv', IV_BYTES), header: isQuic ? derive('hp', length) : NOTHING };
 }

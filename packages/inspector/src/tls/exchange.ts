@@ -17,6 +17,7 @@ export function sharedSecret(schedule: Schedule, group: number, shares: Record<S
     const help = `What the server encapsulated with ${name}. It is the engine’s value: only curves are recomputed.`;
     return schedule.held(`${name} secret`, help, schedule.granted.one(`${id} shared secret`, server));
   });
-  if (secrets.length > 1) return schedule.derive('Hybrid secret', 'The two secrets, one after the other.', secrets, concatBytes);
+  if (secrets.length > 1)
+    return schedule.derive('Hybrid secret', 'The two secrets, one after the other.', secrets, concatBytes);
   return secrets[0] ?? schedule.held('Shared secret', 'The group of the key exchange is not known.', null);
 }

@@ -45,7 +45,9 @@ export class Tls12Keys {
     if (message.name === 'Finished' && master) {
       const label = `${side} finished`;
       const help = `PRF(master secret, "${label}", hash of all earlier messages)`;
-      const mac = schedule.derive(`${SIDE_NAMES[side]} Finished`, help, [master], (value) => prf(value, label, this.hash(), 12));
+      const mac = schedule.derive(`${SIDE_NAMES[side]} Finished`, help, [master], (value) =>
+        prf(value, label, this.hash(), 12),
+      );
       schedule.sent(mac, message.get('verify_data'));
     }
     this.transcript.push(message.bytes);
@@ -58,7 +60,9 @@ export class Tls12Keys {
   /** A side's keys as it begins to encrypt: the recomputed ones, then those of any granted master secret. */
   keys(side: Side): { key: Uint8Array; iv: Uint8Array }[] {
     const master = this.master ?? this.expand(this.resumedMaster());
-    const given = this.schedule.granted.all('CLIENT_RANDOM', this.get('ClientHello', 'random')).map(({ value }) => value);
+    const given = this.schedule.granted
+      .all('CLIENT_RANDOM', this.get('ClientHello', 'random'))
+      .map(({ value }) => value);
     return [master.value ?? [], ...given].flat().map((secret) => this.keysOf(secret, side));
   }
 
@@ -82,20 +86,39 @@ export class Tls12Keys {
     if (identity) {
       const value = schedule.granted.one('pre-shared key', identity, message.from);
       const key = schedule.held('Pre-shared key', 'Put on both hosts before they met.', value);
-      premaster = schedule.derive('Premaster secret', 'Both secrets, each after its length (RFC 5489).', [premaster, key], (...secrets) =>
-        concatBytes(...secrets.flatMap((secret) => [toBigEndian(secret.length, 2), secret])),
+      premaster = schedule.derive(
+        'Premaster secret',
+        'Both secrets, each after its length (RFC 5489).',
+        [premaster, key],
+        (...secrets) => concatBytes(...secrets.flatMap((secret) => [toBigEndian(secret.length, 2), secret])),
       );
     }
-    const hash = schedule.public('Session hash', 'SHA-256 of the handshake’s messages up to ClientKeyExchange.', this.hash());
-    return schedule.derive('Master secret', 'PRF(premaster secret, "extended master secret", session hash)', [premaster, hash], (secret, digest) =>
-      prf(secret, 'extended master secret', digest, 48),
+    const hash = schedule.public(
+      'Session hash',
+      'SHA-256 of the handshake’s messages up to ClientKeyExchange.',
+      this.hash(),
+    );
+    return schedule.derive(
+      'Master secret',
+      'PRF(premaster secret, "extended master secret", session hash)',
+      [premaster, hash],
+      (secret, digest) => prf(secret, 'extended master secret', digest, 48),
     );
   }
 
   private resumedMaster(): KeyNode {
     const known = this.context.tickets.get(bytesToHex(this.get('ClientHello', 'session_ticket/ticket') ?? NOTHING));
-    const earlier = this.schedule.held('Ticket’s secret', 'Derived in the connection that issued the ticket.', known ?? null);
-    return this.schedule.derive('Master secret', 'The same as then: resuming makes no new secret.', [earlier], (value) => value);
+    const earlier = this.schedule.held(
+      'Ticket’s secret',
+      'Derived in the connection that issued the ticket.',
+      known ?? null,
+    );
+    return this.schedule.derive(
+      'Master secret',
+      'The same as then: resuming makes no new secret.',
+      [earlier],
+      (value) => value,
+    );
   }
 
   private expand(master: KeyNode): KeyNode {
@@ -104,8 +127,13 @@ export class Tls12Keys {
     const randoms = schedule.public('Both randoms', 'The server’s random, then the client’s.', this.randoms);
     for (const side of ['client', 'server'] as const) {
       const help = `Its share of PRF(master secret, "key expansion", randoms), for ${cipher.toUpperCase()}.`;
-      const keys = schedule.derive(`${SIDE_NAMES[side]} keys`, help, [master, randoms], (secret) => concatBytes(...Object.values(this.keysOf(secret, side))));
-      keys.parts = [['Key', keyBytes(cipher)], ['IV', IV_BYTES - explicitNonceBytes(cipher)]];
+      const keys = schedule.derive(`${SIDE_NAMES[side]} keys`, help, [master, randoms], (secret) =>
+        concatBytes(...Object.values(this.keysOf(secret, side))),
+      );
+      keys.parts = [
+        ['Key', keyBytes(cipher)],
+        ['IV', IV_BYTES - explicitNonceBytes(cipher)],
+      ];
     }
     return master;
   }
@@ -114,6 +142,9 @@ export class Tls12Keys {
     const [key, iv] = [keyBytes(this.cipher), IV_BYTES - explicitNonceBytes(this.cipher)];
     const block = prf(master, 'key expansion', this.randoms, 2 * (key + iv));
     const turn = side === 'client' ? 0 : 1;
-    return { key: block.subarray(turn * key).subarray(0, key), iv: block.subarray(2 * key + turn * iv).subarray(0, iv) };
+    return {
+      key: block.subarray(turn * key).subarray(0, key),
+      iv: block.subarray(2 * key + turn * iv).subarray(0, iv),
+    };
   }
 }

@@ -25,7 +25,8 @@ const LABELS = {
 };
 const logLabel = (side: Side, epoch: Epoch) => `${side.toUpperCase()}_${LABELS[epoch][1]}`;
 
-const nextStage = (secret: Uint8Array, input: Uint8Array) => extract(sha256, input, expandLabel(secret, 'derived', EMPTY_HASH));
+const nextStage = (secret: Uint8Array, input: Uint8Array) =>
+  extract(sha256, input, expandLabel(secret, 'derived', EMPTY_HASH));
 const finishedMac = (secret: Uint8Array, hash: Uint8Array) => hmac(sha256, expandLabel(secret, 'finished'), hash);
 
 export class Tls13Keys {
@@ -82,13 +83,19 @@ export class Tls13Keys {
     if (!ticket || !binders) return;
     const known = this.context.tickets.get(bytesToHex(ticket)) ?? null;
     const key = schedule.held('Ticket’s secret', 'Derived in the connection that issued the ticket.', known);
-    this.early = schedule.derive('Early secret', 'HKDF-Extract(0, the ticket’s secret)', [key], (psk) => extract(sha256, psk, ZEROS));
+    this.early = schedule.derive('Early secret', 'HKDF-Extract(0, the ticket’s secret)', [key], (psk) =>
+      extract(sha256, psk, ZEROS),
+    );
     const truncated = sha256(concatBytes(...this.transcript.slice(0, -1), hello.bytes.subarray(0, binders.start)));
-    const binder = schedule.derive('Binder', 'HMAC of the hello up to its binders, under a key from "res binder".', [this.early], (early) =>
-      finishedMac(expandLabel(early, 'res binder', EMPTY_HASH), truncated),
+    const binder = schedule.derive(
+      'Binder',
+      'HMAC of the hello up to its binders, under a key from "res binder".',
+      [this.early],
+      (early) => finishedMac(expandLabel(early, 'res binder', EMPTY_HASH), truncated),
     );
     schedule.sent(binder, hello.get('binder'));
-    if (hello.field('early_data')) this.addTraffic('client', 'early', this.early, this.hashNode('Hash of ClientHello', 'ClientHello'));
+    if (hello.field('early_data'))
+      this.addTraffic('client', 'early', this.early, this.hashNode('Hash of ClientHello', 'ClientHello'));
   }
 
   private takeServerHello(hello: Layer): void {
@@ -96,21 +103,38 @@ export class Tls13Keys {
     this.cipher = cipherOf(bigEndian(hello.get('cipher_suite') ?? NOTHING));
     const early =
       (hello.field('pre_shared_key') && this.early) ||
-      schedule.derive('Early secret', 'HKDF-Extract(0, 0): without a ticket it is a constant.', [], () => extract(sha256, ZEROS, ZEROS));
-    const shares = { client: this.hello?.get('key_share/key_exchange') ?? null, server: hello.get('key_share/key_exchange') };
+      schedule.derive('Early secret', 'HKDF-Extract(0, 0): without a ticket it is a constant.', [], () =>
+        extract(sha256, ZEROS, ZEROS),
+      );
+    const shares = {
+      client: this.hello?.get('key_share/key_exchange') ?? null,
+      server: hello.get('key_share/key_exchange'),
+    };
     const shared = sharedSecret(schedule, bigEndian(hello.get('key_share/group') ?? NOTHING), shares);
-    const secret = schedule.derive('Handshake secret', 'HKDF-Extract(Derive-Secret(early secret, "derived"), shared secret)', [early, shared], nextStage);
+    const secret = schedule.derive(
+      'Handshake secret',
+      'HKDF-Extract(Derive-Secret(early secret, "derived"), shared secret)',
+      [early, shared],
+      nextStage,
+    );
     const hash = this.hashNode('Hash of the hellos', 'ServerHello');
     this.addTraffic('client', 'handshake', secret, hash);
     this.addTraffic('server', 'handshake', secret, hash);
-    this.master = schedule.derive('Master secret', 'HKDF-Extract(Derive-Secret(handshake secret, "derived"), 0)', [secret], (value) => nextStage(value, ZEROS));
+    this.master = schedule.derive(
+      'Master secret',
+      'HKDF-Extract(Derive-Secret(handshake secret, "derived"), 0)',
+      [secret],
+      (value) => nextStage(value, ZEROS),
+    );
   }
 
   private checkFinished(finished: Layer, side: Side): void {
     const secret = this.traffic.get(logLabel(side, 'handshake'));
     if (!secret) return;
     const help = 'HMAC of the hash of all earlier messages, under HKDF-Expand-Label(secret, "finished").';
-    const mac = this.schedule.derive(`${SIDE_NAMES[side]} Finished`, help, [secret], (value) => finishedMac(value, this.hash()));
+    const mac = this.schedule.derive(`${SIDE_NAMES[side]} Finished`, help, [secret], (value) =>
+      finishedMac(value, this.hash()),
+    );
     this.schedule.sent(mac, finished.get('verify_data'));
   }
 
@@ -122,25 +146,36 @@ export class Tls13Keys {
       this.addTraffic('server', 'application', this.master, hash);
     } else {
       const help = 'Derive-Secret(master secret, "res master", all messages). Each ticket’s secret comes from it.';
-      this.resumption = this.schedule.derive('Resumption secret', help, [this.master], (master) => expandLabel(master, 'res master', this.hash()));
+      this.resumption = this.schedule.derive('Resumption secret', help, [this.master], (master) =>
+        expandLabel(master, 'res master', this.hash()),
+      );
     }
   }
 
   private takeTicket(message: Layer): void {
     const [ticket, nonce, secret] = [message.get('ticket'), message.get('ticket_nonce'), this.resumption?.value];
-    if (ticket && nonce && secret) this.context.tickets.set(bytesToHex(ticket), expandLabel(secret, 'resumption', nonce));
+    if (ticket && nonce && secret)
+      this.context.tickets.set(bytesToHex(ticket), expandLabel(secret, 'resumption', nonce));
   }
 
   private addTraffic(side: Side, epoch: Epoch, stage: KeyNode, hash: KeyNode): void {
     const { schedule, cipher, isQuic } = this;
     const [name, label] = [`${SIDE_NAMES[side]} ${epoch}`, `${side[0]} ${LABELS[epoch][0]} traffic`];
     const help = `Derive-Secret(${stage.label.toLowerCase()}, "${label}", hash)`;
-    const secret = schedule.derive(`${name} secret`, help, [stage, hash], (value, digest) => expandLabel(value, label, digest));
-    this.traffic.set(logLabel(side, epoch), schedule.logged(secret, logLabel(side, epoch), this.random));
-    const keys = schedule.derive(`${name} keys`, `HKDF-Expand-Label of the secret, for ${cipher.toUpperCase()}.`, [secret], (value) =>
-      concatBytes(...Object.values(trafficKeys(value, cipher, isQuic))),
+    const secret = schedule.derive(`${name} secret`, help, [stage, hash], (value, digest) =>
+      expandLabel(value, label, digest),
     );
-    keys.parts = [['Key', keyBytes(cipher)], ['IV', IV_BYTES]];
+    this.traffic.set(logLabel(side, epoch), schedule.logged(secret, logLabel(side, epoch), this.random));
+    const keys = schedule.derive(
+      `${name} keys`,
+      `HKDF-Expand-Label of the secret, for ${cipher.toUpperCase()}.`,
+      [secret],
+      (value) => concatBytes(...Object.values(trafficKeys(value, cipher, isQuic))),
+    );
+    keys.parts = [
+      ['Key', keyBytes(cipher)],
+      ['IV', IV_BYTES],
+    ];
     if (isQuic) keys.parts.push(['Header key', keyBytes(cipher)]);
   }
 }

@@ -25,13 +25,28 @@ const hello: Body = (cursor, agreed, name) => {
   const versionHelp = legacy ? 'Frozen at TLS 1.2 for old middleboxes; see supported_versions.' : 'The version of TLS.';
   cursor.number(`${legacy}version`, 2, versionHelp, VERSIONS);
   const isRetry = name === 'HelloRetryRequest';
-  cursor.bytes('random', 32, isRetry ? 'A fixed value that marks a retry.' : 'Fresh random bytes, so that no two handshakes give the same keys.');
-  const sessionHelp = legacy ? 'Unused; it makes the handshake look like a resumed one of TLS 1.2.' : 'The server repeats the client’s if it resumes.';
+  cursor.bytes(
+    'random',
+    32,
+    isRetry ? 'A fixed value that marks a retry.' : 'Fresh random bytes, so that no two handshakes give the same keys.',
+  );
+  const sessionHelp = legacy
+    ? 'Unused; it makes the handshake look like a resumed one of TLS 1.2.'
+    : 'The server repeats the client’s if it resumes.';
   cursor.vector(`${legacy}session_id`, 1, sessionHelp);
   let suite: string | undefined;
   if (name === 'ClientHello') {
-    codes(cursor, 'cipher_suites', [2, 2], 'The ciphers and hashes that the client offers, the best first.', 'cipher_suite', SUITES);
-    codes(cursor, `${legacy}compression_methods`, [1, 1], 'Compression leaks secrets, so none is offered.', 'method', { 0: 'none' });
+    codes(
+      cursor,
+      'cipher_suites',
+      [2, 2],
+      'The ciphers and hashes that the client offers, the best first.',
+      'cipher_suite',
+      SUITES,
+    );
+    codes(cursor, `${legacy}compression_methods`, [1, 1], 'Compression leaks secrets, so none is offered.', 'method', {
+      0: 'none',
+    });
   } else {
     suite = SUITES[cursor.number('cipher_suite', 2, 'The server’s choice of cipher and hash.', SUITES)];
     cursor.number(`${legacy}compression_method`, 1, 'Always none.', { 0: 'none' });
@@ -46,12 +61,17 @@ const requestContext = (cursor: Cursor) =>
 const certificates: Body = (cursor, agreed, name) => {
   if (isModern(agreed)) requestContext(cursor);
   let count = 0;
-  cursor.list('certificate_list', 3, 'The sender’s own certificate, then each issuer’s. The root is left out.', (list) => {
-    list.lengthOf('certificate', 3);
-    certificate(list);
-    if (isModern(agreed)) extensions(list, name);
-    count++;
-  });
+  cursor.list(
+    'certificate_list',
+    3,
+    'The sender’s own certificate, then each issuer’s. The root is left out.',
+    (list) => {
+      list.lengthOf('certificate', 3);
+      certificate(list);
+      if (isModern(agreed)) extensions(list, name);
+      count++;
+    },
+  );
   return `${count} ${count === 1 ? 'certificate' : 'certificates'}`;
 };
 
@@ -60,7 +80,10 @@ const certificateRequest: Body = (cursor, agreed, name) => {
     requestContext(cursor);
     return extensions(cursor, name);
   }
-  codes(cursor, 'certificate_types', [1, 1], 'The kinds of key that the server accepts.', 'type', { 1: 'rsa_sign', 64: 'ecdsa_sign' });
+  codes(cursor, 'certificate_types', [1, 1], 'The kinds of key that the server accepts.', 'type', {
+    1: 'rsa_sign',
+    64: 'ecdsa_sign',
+  });
   signatureSchemes(cursor);
   authorities(cursor);
 };
@@ -71,22 +94,40 @@ function signature(cursor: Cursor, help: string): string {
 }
 
 const serverKeyExchange: Body = (cursor, { suite }) => {
-  if (hasPreSharedKey(suite)) cursor.vector('psk_identity_hint', 2, 'May tell the client which key to use.', undefined, showText);
+  if (hasPreSharedKey(suite))
+    cursor.vector('psk_identity_hint', 2, 'May tell the client which key to use.', undefined, showText);
   cursor.number('curve_type', 1, 'How the curve is given.', { 3: 'named_curve' });
-  const share = keyExchange(cursor, 1, cursor.number('group', 2, 'The curve of the key exchange.', GROUP_NAMES), 'server');
+  const share = keyExchange(
+    cursor,
+    1,
+    cursor.number('group', 2, 'The curve of the key exchange.', GROUP_NAMES),
+    'server',
+  );
   if (!hasPreSharedKey(suite)) signature(cursor, 'Signs both randoms and the share, with the certificate’s key.');
   return share;
 };
 
 const clientKeyExchange: Body = (cursor, { suite, group }) => {
-  if (hasPreSharedKey(suite)) cursor.vector('psk_identity', 2, 'The name of the pre-shared key. The key itself is never sent.', undefined, showText);
+  if (hasPreSharedKey(suite))
+    cursor.vector(
+      'psk_identity',
+      2,
+      'The name of the pre-shared key. The key itself is never sent.',
+      undefined,
+      showText,
+    );
   return keyExchange(cursor, 1, group, 'client');
 };
 
 const newSessionTicket: Body = (cursor, agreed, name) => {
   cursor.number('ticket_lifetime', 4, 'How long the client may keep the ticket.', (seconds) => `${seconds} s`);
-  if (!isModern(agreed)) return cursor.vector('ticket', 2, 'The master secret and its expiry, sealed with a key that only the server has.');
-  cursor.number('ticket_age_add', 4, 'Hides the ticket’s age when it is used, so that connections cannot be linked by it.');
+  if (!isModern(agreed))
+    return cursor.vector('ticket', 2, 'The master secret and its expiry, sealed with a key that only the server has.');
+  cursor.number(
+    'ticket_age_add',
+    4,
+    'Hides the ticket’s age when it is used, so that connections cannot be linked by it.',
+  );
   cursor.vector('ticket_nonce', 1, 'Gives each ticket of a connection a secret of its own.');
   cursor.vector('ticket', 2, 'A name for the state that the server keeps. The secret itself is never sent.');
   extensions(cursor, name);
@@ -97,7 +138,12 @@ const MESSAGES: Record<number, [name: string, purpose: BytePurpose, help: string
   2: ['ServerHello', 'negotiation', 'The server chooses among the client’s offers.', hello],
   4: ['NewSessionTicket', 'ticket', 'Lets a later connection do without certificates.', newSessionTicket],
   5: ['EndOfEarlyData', 'negotiation', 'The client stops using its 0-RTT key.'],
-  8: ['EncryptedExtensions', 'negotiation', 'The server’s choices that the keys do not depend on.', (cursor, _, name) => extensions(cursor, name)],
+  8: [
+    'EncryptedExtensions',
+    'negotiation',
+    'The server’s choices that the keys do not depend on.',
+    (cursor, _, name) => extensions(cursor, name),
+  ],
   11: ['Certificate', 'certificate', 'Who the sender claims to be, and who vouches for it.', certificates],
   12: ['ServerKeyExchange', 'negotiation', 'The server’s half of the key exchange.', serverKeyExchange],
   13: ['CertificateRequest', 'negotiation', 'The server asks the client to prove who it is.', certificateRequest],

@@ -6,7 +6,12 @@ import type { Curve } from '../secrets.ts';
 
 export type Cipher = 'aes-128-gcm' | 'chacha20-poly1305';
 
-export const VERSIONS: Record<number, string> = { 0x0301: 'TLS 1.0', 0x0302: 'TLS 1.1', 0x0303: 'TLS 1.2', 0x0304: 'TLS 1.3' };
+export const VERSIONS: Record<number, string> = {
+  0x0301: 'TLS 1.0',
+  0x0302: 'TLS 1.1',
+  0x0303: 'TLS 1.2',
+  0x0304: 'TLS 1.3',
+};
 
 export const SUITES: Record<number, string> = {
   0x00ff: 'TLS_EMPTY_RENEGOTIATION_INFO_SCSV',
@@ -17,7 +22,8 @@ export const SUITES: Record<number, string> = {
   0xccac: 'TLS_ECDHE_PSK_WITH_CHACHA20_POLY1305_SHA256',
 };
 
-export const cipherOf = (suite: number): Cipher => (SUITES[suite]?.includes('CHACHA') ? 'chacha20-poly1305' : 'aes-128-gcm');
+export const cipherOf = (suite: number): Cipher =>
+  SUITES[suite]?.includes('CHACHA') ? 'chacha20-poly1305' : 'aes-128-gcm';
 export const hasPreSharedKey = (suite: number) => SUITES[suite]?.includes('_PSK_') ?? false;
 
 /** One algorithm of a key exchange: its id among the trace's secrets, and the sizes of the two shares. */
@@ -28,7 +34,12 @@ export interface Part {
   server: number;
 }
 
-const part = (name: string, client: number, server = client, id = name.toLowerCase()): Part => ({ id, name, client, server });
+const part = (name: string, client: number, server = client, id = name.toLowerCase()): Part => ({
+  id,
+  name,
+  client,
+  server,
+});
 const X25519 = part('X25519', 32);
 const P256 = part('P-256', 65, 65, 'p256');
 const ML_KEM_768 = part('ML-KEM-768', 1184, 1088);
@@ -47,7 +58,9 @@ export const GROUPS: Record<number, [name: string, ...parts: Part[]]> = {
   0x11ec: ['X25519MLKEM768', ML_KEM_768, X25519],
 };
 
-export const GROUP_NAMES: Record<number, string> = Object.fromEntries(Object.entries(GROUPS).map(([code, [name]]) => [code, name]));
+export const GROUP_NAMES: Record<number, string> = Object.fromEntries(
+  Object.entries(GROUPS).map(([code, [name]]) => [code, name]),
+);
 
 export function partsOf(group: number): Part[] {
   const [, ...parts] = GROUPS[group] ?? [''];

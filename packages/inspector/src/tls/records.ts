@@ -7,7 +7,16 @@ import { framedReader } from '../streams.ts';
 import { expandLabel, nonceOf, openSealed, TAG_BYTES, trafficKeys } from './ciphers.ts';
 import { TlsHandshake } from './handshake.ts';
 import { explicitNonceBytes } from './keys12.ts';
-import { ALERT, APPLICATION_DATA, alert, CHANGE_CIPHER_SPEC, changeCipherSpec, HANDSHAKE, HEADER_BYTES, record } from './record-fields.ts';
+import {
+  ALERT,
+  APPLICATION_DATA,
+  alert,
+  CHANGE_CIPHER_SPEC,
+  changeCipherSpec,
+  HANDSHAKE,
+  HEADER_BYTES,
+  record,
+} from './record-fields.ts';
 
 /** A key that one direction may be using, and how many records it has opened. */
 interface Candidate {
@@ -48,7 +57,8 @@ export class TlsRecords implements StreamReader {
 
   private take(cargo: Cargo, side: Side): Layer {
     const { wire, complete } = cargo;
-    if (this.isFirst) this.handshake.settleVersion({ ...looseCargo(cargo.origin, wire.subarray(HEADER_BYTES)), complete });
+    if (this.isFirst)
+      this.handshake.settleVersion({ ...looseCargo(cargo.origin, wire.subarray(HEADER_BYTES)), complete });
     this.isFirst = false;
     const { version } = this.handshake.agreed;
     this.session.protocol = version;
@@ -65,7 +75,13 @@ export class TlsRecords implements StreamReader {
       protection = text ? (this.context.sized ? 'sized' : 'opened') : 'shut';
     }
     const hidesType = text && sealed && isModern;
-    const length = text && hidesType ? Math.max(0, text.findLastIndex((byte) => byte !== 0)) : end - at;
+    const length =
+      text && hidesType
+        ? Math.max(
+            0,
+            text.findLastIndex((byte) => byte !== 0),
+          )
+        : end - at;
     const type = text && ((hidesType ? text[length] : wire[0]) ?? 0);
     const bytes = text?.length && sealed ? overlay(wire, at, text) : wire;
     const layer = new Layer(record(version, { sealed, at, length, type }), { ...cargo, bytes, protection });

@@ -5,8 +5,13 @@ import { allLayers, checksOf, traced, unnamed } from '../testing.ts';
 
 const traffic = { connections: 2, request: 20, response: 30 };
 /** Leaves out every secret that the engine derived with a hash. */
-const fromKeysAlone = (trace: Trace) => new Inspection(trace, trace.secrets.filter(({ label }) => !/^[A-Z0-9_]+$/.test(label)));
-const states = (heard: ReturnType<typeof eavesdrop>, name: string) => heard.filter(({ message }) => message.name === name).map(({ state }) => state);
+const fromKeysAlone = (trace: Trace) =>
+  new Inspection(
+    trace,
+    trace.secrets.filter(({ label }) => !/^[A-Z0-9_]+$/.test(label)),
+  );
+const states = (heard: ReturnType<typeof eavesdrop>, name: string) =>
+  heard.filter(({ message }) => message.name === name).map(({ state }) => state);
 
 describe('noble recomputes the keys and opens every record', () => {
   test.each([
@@ -45,8 +50,15 @@ test('the key share grows from 32 bytes to 1,216, and is found in its packet', a
   const path = 'ClientHello/key_share/key_exchange';
   expect(sizeOf(await traced('tls13'), path)).toBe(32);
   const trace = await traced({ type: 'tls13', keyExchange: 'x25519-ml-kem-768', signature: 'ml-dsa-65' });
-  expect([path, 'ServerHello/key_exchange', 'CertificateVerify/signature', 'public_key', 'nonsense'].map((one) => sizeOf(trace, one))).toEqual([1216, 1120, 3309, 1952, null]);
-  expect(locate(trace, 'key_share')).toMatchObject({ path: 'ClientHello/extensions/key_share', field: { value: 'X25519MLKEM768, 1,216 bytes' } });
+  expect(
+    [path, 'ServerHello/key_exchange', 'CertificateVerify/signature', 'public_key', 'nonsense'].map((one) =>
+      sizeOf(trace, one),
+    ),
+  ).toEqual([1216, 1120, 3309, 1952, null]);
+  expect(locate(trace, 'key_share')).toMatchObject({
+    path: 'ClientHello/extensions/key_share',
+    field: { value: 'X25519MLKEM768, 1,216 bytes' },
+  });
 });
 
 test('a message is put together from its packets, with the repeat of a lost one', async () => {
@@ -73,7 +85,10 @@ describe('an eavesdropper', () => {
   ])('with the classical private keys finds %s %s', async (keyExchange, state) => {
     const trace = await traced({ type: 'tls13', keyExchange, resumption: '0-rtt' }, { traffic });
     const heard = eavesdrop(trace, classicalKeys(trace));
-    expect([states(heard, 'ClientHello'), states(heard, 'Request')]).toEqual([['clear', 'clear'], [state, state]]);
+    expect([states(heard, 'ClientHello'), states(heard, 'Request')]).toEqual([
+      ['clear', 'clear'],
+      [state, state],
+    ]);
     expect(states(eavesdrop(trace, []), 'Request')).toEqual(['shut', 'shut']);
   });
 

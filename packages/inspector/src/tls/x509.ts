@@ -67,16 +67,24 @@ function element(cursor: Cursor, name: string, help: string, read: Read): string
   const length = more ? cursor.peek(more, 2) : first;
   return cursor.within(name, 2 + more + length, help, (fields) => {
     const kind = TAGS[tag] ?? `[${tag & 0x1f}]`;
-    fields.bytes('tag_and_length', 2 + more, 'DER puts a type and a size before every value.', () => `${kind}, ${showSize(length)}`);
+    fields.bytes(
+      'tag_and_length',
+      2 + more,
+      'DER puts a type and a size before every value.',
+      () => `${kind}, ${showSize(length)}`,
+    );
     return read(fields);
   }).value;
 }
 
 function primitive(cursor: Cursor, name: string, help: string, format = showHex): string {
-  return element(cursor, name, help, (fields) => (fields.remaining ? format(fields.bytes('value', fields.remaining, help, format)) : 'none'));
+  return element(cursor, name, help, (fields) =>
+    fields.remaining ? format(fields.bytes('value', fields.remaining, help, format)) : 'none',
+  );
 }
 
-const flag = (cursor: Cursor, name: string, help: string) => primitive(cursor, name, help, ([byte]) => (byte ? 'yes' : 'no'));
+const flag = (cursor: Cursor, name: string, help: string) =>
+  primitive(cursor, name, help, ([byte]) => (byte ? 'yes' : 'no'));
 
 /** The summaries of all the elements that are left. */
 function each(cursor: Cursor, read: () => string): string {
@@ -98,7 +106,12 @@ function algorithm(cursor: Cursor, name: string, help: string): string {
     const id = primitive(fields, 'algorithm_id', 'The algorithm’s registered number.', showObject);
     if (fields.remaining === 0) return id;
     const isCurve = fields.peek(1) === OBJECT;
-    const parameters = primitive(fields, 'parameters', 'The curve, if the algorithm needs one.', isCurve ? showObject : showHex);
+    const parameters = primitive(
+      fields,
+      'parameters',
+      'The curve, if the algorithm needs one.',
+      isCurve ? showObject : showHex,
+    );
     return isCurve ? parameters : id;
   });
 }
@@ -109,7 +122,9 @@ export function distinguishedName(cursor: Cursor, name: string, help: string): s
     return primitive(fields, 'text', 'That part of the name.', showText);
   };
   const part: Read = (set) => each(set, () => element(set, 'attribute', 'A kind of name and its text.', attribute));
-  return element(cursor, name, help, (parts) => each(parts, () => element(parts, 'name_part', 'One level of the name.', part)));
+  return element(cursor, name, help, (parts) =>
+    each(parts, () => element(parts, 'name_part', 'One level of the name.', part)),
+  );
 }
 
 const EXTENSION_VALUES: Record<string, Read> = {
@@ -127,7 +142,8 @@ const EXTENSION_VALUES: Record<string, Read> = {
 
 function extension(cursor: Cursor): string {
   const id = primitive(cursor, 'extnID', 'Which extension this is.', showObject);
-  if (cursor.peek(1) === BOOLEAN) flag(cursor, 'critical', 'A verifier that does not know it must refuse the certificate.');
+  if (cursor.peek(1) === BOOLEAN)
+    flag(cursor, 'critical', 'A verifier that does not know it must refuse the certificate.');
   const [help, read] = ['What the extension says.', EXTENSION_VALUES[id]];
   return read ? element(cursor, 'extnValue', help, read) : primitive(cursor, 'extnValue', help);
 }
@@ -152,7 +168,9 @@ function toBeSigned(cursor: Cursor): string {
   });
   if (cursor.peek(1) === EXTENSIONS) {
     element(cursor, 'extensions', 'What the key may be used for.', (outer) =>
-      element(outer, 'list', 'The extensions.', (list) => each(list, () => element(list, 'extension', 'One rule or name.', extension))),
+      element(outer, 'list', 'The extensions.', (list) =>
+        each(list, () => element(list, 'extension', 'One rule or name.', extension)),
+      ),
     );
   }
   return `${subject}, issued by ${issuer}`;

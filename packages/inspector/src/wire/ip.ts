@@ -41,7 +41,8 @@ function version4(cursor: Cursor): string {
   cursor.number('protocol', 1, 'What the payload is.', TRANSPORTS);
   cursor.number('header_checksum', 2, 'Shows accidental damage to this header.', showCode);
   const route = addresses(cursor, 4);
-  if (first('header_length') > 5) cursor.bytes('options', 4 * first('header_length') - 20, 'Seldom used requests to routers.');
+  if (first('header_length') > 5)
+    cursor.bytes('options', 4 * first('header_length') - 20, 'Seldom used requests to routers.');
   return route;
 }
 
@@ -59,7 +60,8 @@ function version6(cursor: Cursor): string {
 
 const isVersion6 = (packet: Uint8Array) => (packet[0] ?? 0) >> 4 === 6;
 
-export const ipHeaderLength = (packet: Uint8Array) => (isVersion6(packet) ? 40 : Math.max(20, 4 * ((packet[0] ?? 0) & 15)));
+export const ipHeaderLength = (packet: Uint8Array) =>
+  isVersion6(packet) ? 40 : Math.max(20, 4 * ((packet[0] ?? 0) & 15));
 
 export function ipPacket(packet: Uint8Array): Format {
   const name = isVersion6(packet) ? 'IPv6' : 'IPv4';

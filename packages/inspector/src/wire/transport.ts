@@ -107,7 +107,8 @@ export const TCP: Format = {
     cursor.number('window', 2, 'How much more the sender can take in.');
     checksum(cursor);
     cursor.number('urgent_pointer', 2, 'Unused without the URG flag.');
-    if (optionBytes > 0) cursor.within('options', optionBytes, 'Additions to the header.', (list) => list.repeat(option));
+    if (optionBytes > 0)
+      cursor.within('options', optionBytes, 'Additions to the header.', (list) => list.repeat(option));
     payload(cursor, 'A stretch of the stream, which need not begin or end with a record.');
     return [route, ...FLAGS.map(([name]) => name).filter(flag)].join(', ');
   },
