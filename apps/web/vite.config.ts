@@ -9,5 +9,10 @@ export default defineConfig({
   plugins: [react(), openingRun(), serviceWorker()],
   worker: { format: 'es' },
   // These browsers have light-dark(), on which both themes rest.
-  build: { target: ['chrome123', 'firefox128', 'safari17.5'], chunkSizeWarningLimit: 1500 },
+  build: {
+    target: ['chrome123', 'firefox128', 'safari17.5'],
+    chunkSizeWarningLimit: 1500,
+    // Tracing the opening example is meant to take a while.
+    rolldownOptions: { checks: { bundlerTimings: false } },
+  },
 });

@@ -2,7 +2,18 @@ export const FONT_FAMILY = 'Inter, system-ui, -apple-system, "Segoe UI", Roboto,
 
 let context: CanvasRenderingContext2D | null = null;
 
+const widths = new Map<string, number>();
+const MOST_REMEMBERED = 10_000;
+
 export function textWidth(text: string, size: number, weight = 400): number {
+  const key = `${weight} ${size} ${text}`;
+  if (widths.size >= MOST_REMEMBERED) widths.clear();
+  const width = widths.get(key) ?? measure(text, size, weight);
+  widths.set(key, width);
+  return width;
+}
+
+function measure(text: string, size: number, weight: number): number {
   context ??= document.createElement('canvas').getContext('2d');
   if (!context) return text.length * size * 0.6;
   context.font = `${weight} ${size}px ${FONT_FAMILY}`;

@@ -4,6 +4,9 @@ import { useRun } from './run.ts';
 import { useSweep } from './sweep.ts';
 import { useWorkspace } from './workspace.ts';
 
+/** Always the same list, so that the form is not drawn again for it. */
+const NONE: Problem[] = [];
+
 /** What is wrong with the text as it stands: found on reading it, or else by the engine. */
 export function useProblems(): Problem[] {
   const { problems, scenario } = useWorkspace((workspace) => workspace.reading);
@@ -19,7 +22,10 @@ export function useWarnings(): Problem[] {
   const text = useWorkspace((workspace) => workspace.text);
   const isCurrent = run?.scenario.text === text;
   return useMemo(
-    () => (run && isCurrent ? run.result.warnings.map((warning) => locate(run.scenario, warning)) : []),
+    () =>
+      isCurrent && run.result.warnings.length > 0
+        ? run.result.warnings.map((warning) => locate(run.scenario, warning))
+        : NONE,
     [run, isCurrent],
   );
 }

@@ -1,11 +1,12 @@
 import { type Column, columnsOf, settingsOf } from '@handshake-lab/scenario';
-import { useState } from 'react';
 import { type Bar, BarChart, barChartHeight } from '../figure/BarChart.tsx';
 import type { Caption } from '../figure/exportSvg.ts';
 import { Figure } from '../figure/Figure.tsx';
 import { SPREAD } from '../figure/Legend.tsx';
 import { BATTERY_DRAIN, type Breakdown, ENERGY_BY_STATE, TIME_BY_CAUSE } from '../run/breakdowns.ts';
 import { describeEngine, describeProvenance, titleOf } from '../run/describe.ts';
+import { keep } from '../state/kept.ts';
+import { fields, flag, text } from '../state/shapes.ts';
 import type { SweepResults } from '../state/sweep.ts';
 import { seriesColour } from '../ui/colours.ts';
 import { formatResult, formatShare, inSentence, plural } from '../ui/format.ts';
@@ -16,11 +17,22 @@ const BREAKDOWNS = [TIME_BY_CAUSE, ENERGY_BY_STATE, BATTERY_DRAIN];
 const HEIGHT = 250;
 const MOST_BARS = 120;
 
+/** What the user has chosen for one chart. */
+export const keepChart = (name: string) =>
+  keep('view', name, fields({ chosen: text(), logarithmic: flag }), { chosen: '', logarithmic: false });
+
+interface SweepChartProps {
+  name: string;
+  results: SweepResults;
+  /** What it shows until something else is chosen. */
+  initial: string;
+  choice: ReturnType<typeof keepChart>;
+}
+
 /** One result over the sweep: lines if a number is swept, and otherwise a bar for each point. */
-export function SweepChart({ name, results, initial }: { name: string; results: SweepResults; initial: string }) {
+export function SweepChart({ name, results, initial, choice }: SweepChartProps) {
   const { scenario, summaries } = results;
-  const [chosen, setChosen] = useState(initial);
-  const [logarithmic, setLogarithmic] = useState(false);
+  const { chosen, logarithmic } = choice.use();
   const columns = columnsOf(scenario);
   const measures = [...columns, ...BREAKDOWNS];
   const measure = measures.find((each) => each.name === chosen) ?? measures.find((each) => each.name === initial);
@@ -42,13 +54,22 @@ export function SweepChart({ name, results, initial }: { name: string; results: 
 
   const header = (
     <>
-      <select aria-label={name} value={measure.name} onChange={({ target }) => setChosen(target.value)}>
+      <select
+        aria-label={name}
+        value={measure.name}
+        onChange={({ target }) => choice.set({ chosen: target.value, logarithmic })}
+      >
         <optgroup label="Split into parts">{BREAKDOWNS.map(option)}</optgroup>
         <optgroup label="Columns">{columns.map(option)}</optgroup>
       </select>
       {!isBreakdown && (
         <label className="check">
-          <input type="checkbox" checked={logarithmic} onChange={({ target }) => setLogarithmic(target.checked)} /> Log
+          <input
+            type="checkbox"
+            checked={logarithmic}
+            onChange={({ target }) => choice.set({ chosen, logarithmic: target.checked })}
+          />{' '}
+          Log
         </label>
       )}
       {bars && summaries.length > MOST_BARS && <span className="muted">First {MOST_BARS} points</span>}

@@ -1,7 +1,7 @@
 import { ALIKE_NOTE } from '@handshake-lab/results';
 import { countPoints, countRuns, type Scenario } from '@handshake-lab/scenario';
 import { sum } from 'd3-array';
-import { useEffect } from 'react';
+import { memo, useDeferredValue, useEffect } from 'react';
 import { Heading, Notice } from '../app/Heading.tsx';
 import { cancelSweep, runSweep, type SweepResults, useSweep } from '../state/sweep.ts';
 import { useWorkspace } from '../state/workspace.ts';
@@ -9,16 +9,20 @@ import { formatList, formatShare, inSentence, plural } from '../ui/format.ts';
 import { AddAxis, AxesEditor } from './AxesEditor.tsx';
 import { axisLabel } from './axes.ts';
 import { PointTable } from './PointTable.tsx';
-import { SweepChart } from './SweepChart.tsx';
+import { keepChart, SweepChart } from './SweepChart.tsx';
 import './sweep.css';
 
 /** A sweep up to this size starts by itself, once the typing has paused. */
 const MOST_RUNS_UNASKED = 2000;
 const PAUSE_MS = 250;
 
+const firstChart = keepChart('sweep.firstChart');
+const secondChart = keepChart('sweep.secondChart');
+
 export function SweepPage() {
   const scenario = useWorkspace((workspace) => workspace.scenario);
-  const results = useSweep((sweep) => sweep.results);
+  // Deferred, so that drawing many points gives way to the user and to the workers' messages.
+  const results = useDeferredValue(useSweep((sweep) => sweep.results));
   useEffect(() => {
     if (useSweep.getState().scenario === scenario) return;
     cancelSweep();
@@ -79,7 +83,7 @@ function Status({ scenario }: { scenario: Scenario }) {
   );
 }
 
-function Results({ results, stale }: { results: SweepResults; stale: boolean }) {
+const Results = memo(function Results({ results, stale }: { results: SweepResults; stale: boolean }) {
   const { scenario, runs } = results;
   // Whoever sets the reporting interval is asking how long the battery lasts.
   const asksAboutBattery = [...scenario.assignments, ...scenario.sweep].some(({ path }) => path === 'traffic.interval');
@@ -98,10 +102,10 @@ function Results({ results, stale }: { results: SweepResults; stale: boolean }) 
         </Notice>
       )}
       <div className="sweep-charts">
-        <SweepChart name="First chart" results={results} initial="handshake_s" />
-        <SweepChart name="Second chart" results={results} initial={second} key={second} />
+        <SweepChart name="First chart" results={results} initial="handshake_s" choice={firstChart} />
+        <SweepChart name="Second chart" results={results} initial={second} choice={secondChart} />
       </div>
       <PointTable results={results} />
     </div>
   );
-}
+});

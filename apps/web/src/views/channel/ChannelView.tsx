@@ -1,4 +1,4 @@
-import { sum } from 'd3-array';
+import { rollups, sum } from 'd3-array';
 import { memo, useMemo, useRef } from 'react';
 import { distinct } from '../../figure/distinct.ts';
 import { exportSvg } from '../../figure/exportSvg.ts';
@@ -25,6 +25,8 @@ const MARGIN = 26;
 const RULER = 22;
 const HEADING = 24;
 const SCROLLBAR = 12;
+/** More frames than this are too small to click, and are drawn as one shape for each colour. */
+const MOST_FRAMES_APART = 1500;
 
 interface Layout {
   scene: Scene;
@@ -127,6 +129,10 @@ const Frames = memo(function Frames({ layout, offset }: { layout: Layout; offset
     return y === undefined ? [] : [{ frame, y, left: x(frame.start), right: x(frame.end) }];
   });
   const depth = pitch > 8 ? pitch - 4 : Math.max(pitch, 1);
+  const shown = distinct(
+    marks,
+    ({ y, left, right, frame }) => `${Math.round(y)} ${Math.round(left / 2)} ${Math.round(right / 2)} ${frame.fate}`,
+  );
   return (
     <>
       {rulerTicks(scene, axis, from, to, 56 / stretch).map(({ time, text }) => (
@@ -145,24 +151,31 @@ const Frames = memo(function Frames({ layout, offset }: { layout: Layout; offset
           <title>{`${formatTime(end - start)} folded`}</title>
         </rect>
       ))}
-      {distinct(
-        marks,
-        ({ y, left, right, frame }) =>
-          `${Math.round(y)} ${Math.round(left / 2)} ${Math.round(right / 2)} ${frame.fate}`,
-      ).map(([key, { frame, y, left, right }]) => (
-        <g key={key} {...selectable({ kind: 'frame', index: frame.index })}>
-          <title>{`${frame.label}, ${formatTime(frame.end - frame.start)}`}</title>
-          <rect
-            x={left}
-            y={y + (pitch - depth) / 2}
-            width={Math.max(right - left, 1)}
-            height={depth}
-            fill={frameColour(scene, frame)}
-            opacity={frame.fate === 'received' ? 1 : 0.45}
-          />
-          {frame.fate !== 'received' && pitch >= 8 && <Cross x={(left + right) / 2} y={y + pitch / 2} size={3} />}
-        </g>
-      ))}
+      {shown.length > MOST_FRAMES_APART &&
+        rollups(
+          shown,
+          (alike) =>
+            alike.map(
+              ([, { y, left, right }]) =>
+                `M${left} ${y + (pitch - depth) / 2}h${Math.max(right - left, 1)}v${depth}H${left}z`,
+            ),
+          ([, { frame }]) => frameColour(scene, frame),
+        ).map(([colour, outlines]) => <path key={colour} className="layer" d={outlines.join('')} fill={colour} />)}
+      {shown.length <= MOST_FRAMES_APART &&
+        shown.map(([key, { frame, y, left, right }]) => (
+          <g key={key} {...selectable({ kind: 'frame', index: frame.index })}>
+            <title>{`${frame.label}, ${formatTime(frame.end - frame.start)}`}</title>
+            <rect
+              x={left}
+              y={y + (pitch - depth) / 2}
+              width={Math.max(right - left, 1)}
+              height={depth}
+              fill={frameColour(scene, frame)}
+              opacity={frame.fate === 'received' ? 1 : 0.45}
+            />
+            {frame.fate !== 'received' && pitch >= 8 && <Cross x={(left + right) / 2} y={y + pitch / 2} size={3} />}
+          </g>
+        ))}
     </>
   );
 });

@@ -1,15 +1,19 @@
-import { useMemo, useState } from 'react';
+import { useMemo } from 'react';
 import { Figure } from '../../figure/Figure.tsx';
 import { captionFor } from '../../run/describe.ts';
 import { Picker } from '../../run/Picker.tsx';
 import { hostName } from '../../scene/scene.ts';
+import { keep } from '../../state/kept.ts';
 import { seek, usePlayback } from '../../state/playback.ts';
+import { integer } from '../../state/shapes.ts';
 import { formatTime, plural } from '../../ui/format.ts';
 import { ViewTools } from '../ViewTools.tsx';
 import type { ViewProps } from '../view.ts';
 import { type Lookup, readLookups } from './lookups.ts';
 import { Overlay } from './Overlay.tsx';
 import { switchedOff, switchOff } from './switch.ts';
+
+const chosenLookup = keep('view', 'dht.lookup', integer(), 0);
 
 export function DhtView({ run, scene }: ViewProps) {
   const { trace } = run;
@@ -18,7 +22,7 @@ export function DhtView({ run, scene }: ViewProps) {
     const inFocus = new Set(scene.notes.map(({ connection }) => connection));
     return all.filter(({ connection }) => inFocus.has(connection));
   }, [all, scene]);
-  const [chosen, setChosen] = useState(0);
+  const chosen = chosenLookup.use();
   // While the player runs, the look-up that began last is shown; at rest, the chosen one.
   const index = usePlayback(({ time }) =>
     time === Infinity
@@ -58,7 +62,7 @@ export function DhtView({ run, scene }: ViewProps) {
               value={index}
               nameOf={(each) => `Look-up ${each + 1}: ${name(lookups[each] ?? lookup)}`}
               onChange={(each) => {
-                setChosen(each ?? 0);
+                chosenLookup.set(each ?? 0);
                 seek(Infinity);
               }}
             />

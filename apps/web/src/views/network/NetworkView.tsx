@@ -1,11 +1,10 @@
-import { group, rollup, sum } from 'd3-array';
+import { group, sum } from 'd3-array';
 import { useMemo } from 'react';
 import { Figure } from '../../figure/Figure.tsx';
 import { Cross, Legend, type LegendEntry, layOutLegend } from '../../figure/Legend.tsx';
-import { fitText } from '../../figure/text.ts';
 import { captionFor, variantLabel } from '../../run/describe.ts';
 import { crossingName, isQuiet, LOST_AT, progressAt } from '../../scene/crossing.ts';
-import { hostName, type Scene } from '../../scene/scene.ts';
+import type { Scene } from '../../scene/scene.ts';
 import { useTime } from '../../state/playback.ts';
 import { selectable } from '../../state/selection.ts';
 import { partColour, purposeColour } from '../../ui/colours.ts';
@@ -14,6 +13,7 @@ import type { Size } from '../../ui/useSize.ts';
 import { LOCK } from '../sequence/LabelMark.tsx';
 import { purposeEntries } from '../sequence/legend.tsx';
 import type { ViewProps } from '../view.ts';
+import { Hosts } from './Hosts.tsx';
 import { along, mapNetwork, type NetworkMap } from './map.ts';
 
 const MOST_IN_FLIGHT = 300;
@@ -40,7 +40,7 @@ function Network({ scene, size, link }: { scene: Scene; size: Size; link: string
   const wires = [...spots].map(([, { x, y }]) => `M${x} ${y}L${hub.x} ${hub.y}`).join('');
   return (
     <>
-      <path d={wires} stroke="var(--faint)" strokeWidth={spots.size > 30 ? 0.5 : 1.5} opacity={0.5} />
+      <path className="layer" d={wires} stroke="var(--faint)" strokeWidth={spots.size > 30 ? 0.5 : 1.5} opacity={0.5} />
       <g transform={`translate(${hub.x} ${hub.y})`}>
         <circle r={27} fill="var(--sunken)" stroke="var(--line)" />
         <path
@@ -60,7 +60,9 @@ function Network({ scene, size, link }: { scene: Scene; size: Size; link: string
         )}
       </g>
       <Traffic scene={scene} map={map} />
-      <Hosts scene={scene} map={map} />
+      <g className="layer">
+        <Hosts scene={scene} map={map} />
+      </g>
       <Legend legend={legend} x={10} y={size.height - legend.height - 3} />
     </>
   );
@@ -135,55 +137,4 @@ function Traffic({ scene, map: { spots, hub } }: { scene: Scene; map: NetworkMap
       })}
     </>
   );
-}
-
-function Hosts({ scene, map: { spots } }: { scene: Scene; map: NetworkMap }) {
-  const time = useTime();
-  const byHost = useMemo(() => group(scene.connections, ({ host }) => host), [scene]);
-  const computing = rollup(
-    scene.computing.at(time),
-    () => true,
-    ({ host }) => host,
-  );
-  return [...spots].map(([host, { x, y, radius, named }]) => {
-    const connection = byHost.get(host)?.findLast(({ start }) => start <= time);
-    const failed = connection && connection.outcome !== 'ok' && connection.end <= time;
-    const secured = connection && connection.secured !== null && connection.secured <= time;
-    const isBusy = computing.has(host);
-    const isFar = ['server', 'service'].includes(scene.trace.hosts[host]?.role ?? '');
-    const name = hostName(scene.trace, host);
-    return (
-      <g key={host} transform={`translate(${x} ${y})`}>
-        <title>{`${name}, ${scene.trace.hosts[host]?.address}`}</title>
-        <rect
-          x={-radius}
-          y={-radius}
-          width={2 * radius}
-          height={2 * radius}
-          rx={isFar ? radius / 4 : radius}
-          fill="var(--sunken)"
-          stroke={isBusy ? partColour('compute') : 'var(--faint)'}
-          strokeWidth={isBusy ? Math.max(radius / 4, 2) : 1.2}
-        />
-        <g transform={`scale(${radius / 13})`} fill="var(--good)">
-          {isFar && <path d="M-7-5H7M-7 0H7M-7 5H7" stroke="var(--muted)" strokeWidth={2} strokeLinecap="round" />}
-          {failed ? <Cross /> : secured && LOCK}
-        </g>
-        {named && (
-          <text
-            y={radius + 16}
-            textAnchor="middle"
-            fontSize={13}
-            fontWeight={500}
-            fill="var(--ink)"
-            stroke="var(--surface)"
-            strokeWidth={3}
-            paintOrder="stroke"
-          >
-            {fitText(name, 110, 13, 500)}
-          </text>
-        )}
-      </g>
-    );
-  });
 }

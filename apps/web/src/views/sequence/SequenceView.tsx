@@ -47,7 +47,7 @@ function Diagram({ run, scene, size }: ViewProps & { size: Size }) {
   const axisKind = usePlayback((playback) => playback.axisKind);
   const width = Math.max(size.width - SCROLLBAR, 320);
   const entries = useMemo(() => legendEntries(scene), [scene]);
-  const legend = layOutLegend(entries, width - 16);
+  const legend = useMemo(() => layOutLegend(entries, width - 16), [entries, width]);
   const room = Math.max(size.height - HEADS_HEIGHT - legend.height - 6, 120);
   const remarks = useMemo(() => collectRemarks(scene), [scene]);
   const { layout, labels } = useMemo(
@@ -109,13 +109,16 @@ function Diagram({ run, scene, size }: ViewProps & { size: Size }) {
               <svg
                 width={width}
                 height={room}
-                viewBox={`0 ${offset} ${width} ${room}`}
                 role="img"
                 aria-label="Packets between the lifelines; step through them with the arrow keys"
               >
-                <Drawing layout={layout} top={tile} bottom={tile + room + TILE} />
-                <Moment layout={layout} labels={labels} top={offset} bottom={offset + room} />
-                <Selected layout={layout} />
+                <g className="layer" transform={`translate(0 ${-offset})`}>
+                  <Drawing layout={layout} top={tile} bottom={tile + room + TILE} />
+                </g>
+                <g transform={`translate(0 ${-offset})`}>
+                  <Moment layout={layout} labels={labels} top={offset} bottom={offset + room} />
+                  <Selected layout={layout} />
+                </g>
               </svg>
               <DropButton run={run} layout={layout} offset={offset} room={room} />
             </>

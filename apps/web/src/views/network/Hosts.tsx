@@ -1,0 +1,77 @@
+import type { Trace } from '@handshake-lab/engine';
+import { group } from 'd3-array';
+import { memo, useMemo } from 'react';
+import { Cross } from '../../figure/Legend.tsx';
+import { fitText } from '../../figure/text.ts';
+import { hostName, type Scene } from '../../scene/scene.ts';
+import { useTime } from '../../state/playback.ts';
+import { partColour } from '../../ui/colours.ts';
+import { LOCK } from '../sequence/LabelMark.tsx';
+import type { NetworkMap, Spot } from './map.ts';
+
+export function Hosts({ scene, map: { spots } }: { scene: Scene; map: NetworkMap }) {
+  const time = useTime();
+  const byHost = useMemo(() => group(scene.connections, ({ host }) => host), [scene]);
+  const computing = new Set(scene.computing.at(time).map(({ host }) => host));
+  return [...spots].map(([host, spot]) => {
+    const connection = byHost.get(host)?.findLast(({ start }) => start <= time);
+    return (
+      <Host
+        key={host}
+        trace={scene.trace}
+        host={host}
+        spot={spot}
+        failed={!!connection && connection.outcome !== 'ok' && connection.end <= time}
+        secured={!!connection && connection.secured !== null && connection.secured <= time}
+        isBusy={computing.has(host)}
+      />
+    );
+  });
+}
+
+interface HostProps {
+  trace: Trace;
+  host: number;
+  spot: Spot & { radius: number; named: boolean };
+  failed: boolean;
+  secured: boolean;
+  isBusy: boolean;
+}
+
+const Host = memo(function Host({ trace, host, spot: { x, y, radius, named }, failed, secured, isBusy }: HostProps) {
+  const isFar = ['server', 'service'].includes(trace.hosts[host]?.role ?? '');
+  const name = hostName(trace, host);
+  return (
+    <g transform={`translate(${x} ${y})`}>
+      <title>{`${name}, ${trace.hosts[host]?.address}`}</title>
+      <rect
+        x={-radius}
+        y={-radius}
+        width={2 * radius}
+        height={2 * radius}
+        rx={isFar ? radius / 4 : radius}
+        fill="var(--sunken)"
+        stroke={isBusy ? partColour('compute') : 'var(--faint)'}
+        strokeWidth={isBusy ? Math.max(radius / 4, 2) : 1.2}
+      />
+      <g transform={`scale(${radius / 13})`} fill="var(--good)">
+        {isFar && <path d="M-7-5H7M-7 0H7M-7 5H7" stroke="var(--muted)" strokeWidth={2} strokeLinecap="round" />}
+        {failed ? <Cross /> : secured && LOCK}
+      </g>
+      {named && (
+        <text
+          y={radius + 16}
+          textAnchor="middle"
+          fontSize={13}
+          fontWeight={500}
+          fill="var(--ink)"
+          stroke="var(--surface)"
+          strokeWidth={3}
+          paintOrder="stroke"
+        >
+          {fitText(name, 110, 13, 500)}
+        </text>
+      )}
+    </g>
+  );
+});
