@@ -1,4 +1,5 @@
-export type { Remark } from './job.ts';
+export type { BoardSummary, Remark } from './job.ts';
+export type { AskBoard } from './lane.ts';
 export { Pool, type TracedRun, type TraceOptions } from './pool.ts';
 export { EngineFault, type RunResult } from './result.ts';
 export type { Shard, SweepOptions } from './sweep.ts';

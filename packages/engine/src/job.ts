@@ -13,24 +13,47 @@ export interface Task {
   point: string;
   repeat: number;
   traced: boolean;
+  /** How many of its first devices are boards. Such a run is traced. */
+  boards?: number;
 }
+
+/** How one board did in a run. */
+export interface BoardSummary {
+  device: number;
+  /** `null` if it never joined. */
+  chip: string | null;
+  basis: 'measured' | 'emulated' | null;
+  calls: number;
+  computingSeconds: number;
+  /** How many of its secrets the server holds under the same label. */
+  keysCompared: number;
+  /** Whether there are any, and all are equal. */
+  keysAgree: boolean;
+  problem: string | null;
+}
+
+/** A board's reply, or why there will be none. */
+export type BoardAnswer = { reply: Uint8Array } | { lost: string };
 
 export interface Output {
   rows: Float64Array;
   warnings: Remark[];
   trace?: Trace;
+  boards?: BoardSummary[];
 }
 
 /** The runs that one step finished, and how far the next one has come. */
 export interface Step {
   outputs: Output[];
   progress: number;
+  /** What the run needs from a board before it can go on. */
+  waiting?: { board: number; request: Uint8Array };
 }
 
 export interface Runner {
   load(module: WebAssembly.Module): void;
   /** The first of these points that the engine refuses. */
-  check(points: string[]): { index: number; remark: Remark } | null;
+  check(points: string[], boards?: number): { index: number; remark: Remark } | null;
   /** Works for a moment. New tasks replace whatever was under way, so cancelling needs no message. */
-  step(tasks?: Task[]): Step;
+  step(tasks?: Task[], answer?: BoardAnswer): Step;
 }

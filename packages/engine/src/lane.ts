@@ -1,4 +1,5 @@
-import type { Output, Runner, Task } from './job.ts';
+import type { BoardAnswer, Output, Runner, Task } from './job.ts';
+import { asError } from './result.ts';
 
 /** A worker, as a platform starts it. */
 export interface Thread {
@@ -10,6 +11,9 @@ export interface Platform {
   module(): Promise<WebAssembly.Module>;
   spawn(onCrash: (error: Error) => void): Thread;
 }
+
+/** Carries one request of a run to a board. If it rejects, that board is out of the run, and the rest goes on. */
+export type AskBoard = (request: Uint8Array) => Promise<Uint8Array>;
 
 /** How long a cancelled call may go on before its worker, and the certificates that it holds, are given up. */
 const GRACE_MILLISECONDS = 150;
@@ -32,18 +36,25 @@ export class Lane {
     return thread;
   }
 
-  check(points: string[], signal: AbortSignal): Promise<ReturnType<Runner['check']>> {
-    return this.take(signal, (thread) => this.call(thread.runner.check(points)));
+  check(points: string[], signal: AbortSignal, boards = 0): Promise<ReturnType<Runner['check']>> {
+    return this.take(signal, (thread) => this.call(thread.runner.check(points, boards)));
   }
 
   /** `onProgress` gets how many of the tasks are done, with a fraction for the one under way. */
-  run(tasks: Task[], signal: AbortSignal, onProgress?: (done: number) => void): Promise<Output[]> {
+  run(
+    tasks: Task[],
+    signal: AbortSignal,
+    onProgress?: (done: number) => void,
+    boards: AskBoard[] = [],
+  ): Promise<Output[]> {
     return this.take(signal, async (thread) => {
       const outputs: Output[] = [];
+      let answer: BoardAnswer | undefined;
       for (let first = true; outputs.length < tasks.length && !signal.aborted; first = false) {
-        const step = await this.call(thread.runner.step(first ? tasks : undefined));
+        const step = await this.call(thread.runner.step(first ? tasks : undefined, answer));
         outputs.push(...step.outputs);
         if (!signal.aborted) onProgress?.(outputs.length + step.progress);
+        answer = step.waiting && (await this.call(ask(boards[step.waiting.board], step.waiting.request)));
       }
       return outputs;
     });
@@ -97,5 +108,13 @@ export class Lane {
       this.interrupt = reject;
       answer.then(resolve, reject);
     });
+  }
+}
+
+async function ask(board: AskBoard | undefined, request: Uint8Array): Promise<BoardAnswer> {
+  try {
+    return board ? { reply: await board(request) } : { lost: 'There is no such board.' };
+  } catch (error) {
+    return { lost: asError(error).message };
   }
 }

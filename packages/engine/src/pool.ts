@@ -1,5 +1,6 @@
 import { countPoints, locate, type Scenario, ScenarioError, sweepPoint } from '@handshake-lab/scenario';
-import { Lane, type Platform } from './lane.ts';
+import type { BoardSummary } from './job.ts';
+import { type AskBoard, Lane, type Platform } from './lane.ts';
 import { asError, EngineFault, type RunResult, runResult } from './result.ts';
 import { runSweep, type SweepOptions } from './sweep.ts';
 import type { Trace } from './trace.ts';
@@ -8,6 +9,8 @@ export interface TraceOptions {
   point?: number;
   repeat?: number;
   signal?: AbortSignal;
+  /** These take the place of the first devices. */
+  boards?: AskBoard[];
   /** From 0 to 1. */
   onProgress?: (fraction: number) => void;
 }
@@ -15,6 +18,8 @@ export interface TraceOptions {
 export interface TracedRun {
   run: RunResult;
   trace: Trace;
+  /** Only of a run with boards. */
+  boards?: BoardSummary[];
 }
 
 /** Few enough to prepare without holding up a page. */
@@ -65,20 +70,20 @@ export class Pool {
   /** One run with its trace. A later call makes this one reject with an `AbortError`. */
   async trace(
     scenario: Scenario,
-    { point = 0, repeat = 0, onProgress, ...options }: TraceOptions = {},
+    { point = 0, repeat = 0, boards = [], onProgress, ...options }: TraceOptions = {},
   ): Promise<TracedRun> {
     const { controller, signal, end } = this.begin(options.signal);
     this.newestTrace?.abort();
     this.newestTrace = controller;
     try {
-      await checkPoints(this.tracer, scenario, point, 1, signal);
+      await checkPoints(this.tracer, scenario, point, 1, signal, boards.length);
       const chosen = sweepPoint(scenario, point);
-      const task = { point: JSON.stringify(chosen.values), repeat, traced: true };
-      const [output] = await this.tracer.run([task], signal, onProgress);
+      const task = { point: JSON.stringify(chosen.values), repeat, traced: true, boards: boards.length };
+      const [output] = await this.tracer.run([task], signal, onProgress, boards);
       if (!output?.trace) throw new Error('No trace.');
       // What the engine keeps of a `sized` run are stand-ins, which open nothing.
       const trace = chosen.values.crypto === 'sized' ? { ...output.trace, secrets: [], sized: true } : output.trace;
-      return { run: runResult(chosen, repeat, output), trace };
+      return { run: runResult(chosen, repeat, output), trace, ...(output.boards && { boards: output.boards }) };
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof ScenarioError || error instanceof EngineFault) throw error;
@@ -115,11 +120,12 @@ async function checkPoints(
   first: number,
   count: number,
   signal: AbortSignal,
+  boards = 0,
 ): Promise<void> {
   const points = Array.from({ length: count }, (_, offset) =>
     JSON.stringify(sweepPoint(scenario, first + offset).values),
   );
-  const refusal = await lane.check(points, signal).catch(async (error: unknown) => {
+  const refusal = await lane.check(points, signal, boards).catch(async (error: unknown) => {
     signal.throwIfAborted();
     if (count === 1) throw new EngineFault(asError(error).message, scenario, first, 0);
     for (let offset = 0; offset < count; offset++) await checkPoints(lane, scenario, first + offset, 1, signal);

@@ -1,7 +1,7 @@
 // The worker's side: drives the WASM module in short steps.
 
 import { initSync, Plan, type Run, take_panic } from '../generated/engine.js';
-import type { Output, Remark, Runner, Step, Task } from './job.ts';
+import type { BoardAnswer, BoardSummary, Output, Remark, Runner, Step, Task } from './job.ts';
 import type { Trace } from './trace.ts';
 
 const STEP_MILLISECONDS = 40;
@@ -20,26 +20,37 @@ function planFor(point: string): Plan {
   return plan;
 }
 
-function collect(finished: Run, traced: boolean): Output {
+function start({ point, repeat, traced, boards }: Task): Run {
+  return boards ? planFor(point).start_with_boards(repeat, boards) : planFor(point).start(repeat, traced);
+}
+
+function collect(finished: Run, { traced, boards }: Task): Output {
   const output = { rows: finished.rows(), warnings: JSON.parse(finished.warnings()) as Remark[] };
   if (!traced) return output;
   return {
     ...output,
+    ...(boards && { boards: JSON.parse(finished.boards()) as BoardSummary[] }),
     trace: { ...(JSON.parse(finished.trace()) as Omit<Trace, 'bytes'>), bytes: finished.trace_bytes() },
   };
 }
 
-function step(replacement?: Task[]): Step {
+function step(replacement?: Task[], answer?: BoardAnswer): Step {
   if (replacement) {
     run?.free();
     [tasks, next, run] = [replacement, 0, null];
   }
+  if (answer && 'reply' in answer) run?.answer(answer.reply);
+  else if (answer) run?.lose(answer.lost);
   const outputs: Output[] = [];
   const deadline = performance.now() + STEP_MILLISECONDS;
   for (let task = tasks[next]; task && performance.now() < deadline; task = tasks[next]) {
-    run ??= planFor(task.point).start(task.repeat, task.traced);
-    if (!run.advance(EVENTS_BETWEEN_CLOCK_READINGS)) continue;
-    outputs.push(collect(run, task.traced));
+    run ??= start(task);
+    if (!run.advance(EVENTS_BETWEEN_CLOCK_READINGS)) {
+      const board = run.waiting();
+      if (board === undefined) continue;
+      return { outputs, progress: run.progress(), waiting: { board, request: run.request() } };
+    }
+    outputs.push(collect(run, task));
     run.free();
     run = null;
     next++;
@@ -47,10 +58,15 @@ function step(replacement?: Task[]): Step {
   return { outputs, progress: run?.progress() ?? 0 };
 }
 
-function check(points: string[]): ReturnType<Runner['check']> {
+function check(points: string[], boards = 0): ReturnType<Runner['check']> {
   for (const [index, point] of points.entries()) {
     try {
-      new Plan(point).free();
+      const plan = new Plan(point);
+      try {
+        if (boards > 0) plan.check_boards(boards);
+      } finally {
+        plan.free();
+      }
     } catch (error) {
       if (typeof error !== 'string') throw error;
       return { index, remark: JSON.parse(error) as Remark };
@@ -70,6 +86,6 @@ function explained<T>(work: () => T): T {
 
 export const runner: Runner = {
   load: (module) => void initSync({ module }),
-  check: (points) => explained(() => check(points)),
-  step: (replacement) => explained(() => step(replacement)),
+  check: (points, boards) => explained(() => check(points, boards)),
+  step: (replacement, answer) => explained(() => step(replacement, answer)),
 };

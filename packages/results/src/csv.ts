@@ -22,7 +22,24 @@ function identity(scenario: Scenario, point: SweepPoint): Value[] {
   return [...point.coordinates.map(({ value }) => value), scenario.name, catalogue.engineVersion, scenario.seed];
 }
 
-export function resultCsv(scenario: Scenario, dialect: Dialect = 'standard'): ResultCsv {
+/** Columns of text that follow the figures. */
+export interface ExtraColumns {
+  names: string[];
+  cells(point: SweepPoint, client: number): Value[];
+}
+
+const COSTS_BASIS = 'device.costsBasis';
+
+/** A device profile from a board says whether it is measured or emulated, and so does every row that rests on one. */
+function basisColumn({ assignments, sweep }: Scenario): ExtraColumns {
+  const all = [...assignments, ...sweep.flatMap(({ cases }) => cases.flatMap((each) => each.assignments))];
+  return all.some(({ path }) => path === COSTS_BASIS)
+    ? { names: ['device_costs_basis'], cells: ({ values }) => [values[COSTS_BASIS] ?? null] }
+    : { names: [], cells: () => [] };
+}
+
+export function resultCsv(scenario: Scenario, dialect: Dialect = 'standard', more?: ExtraColumns): ResultCsv {
+  const extras = [basisColumn(scenario), more ?? []].flat().filter(({ names }) => names.length > 0);
   const { separator, mark, numbers, cell, line } = cellFormat(dialect);
   const names = columnsOf(scenario).map(({ name }) => name);
   const prepare = ({ point, columns }: RunResult) => ({
@@ -38,8 +55,10 @@ export function resultCsv(scenario: Scenario, dialect: Dialect = 'standard'): Re
     if (prepared?.point !== run.point) prepared = prepare(run);
     const { start, middle, indices } = prepared;
     const { rows, repeat } = run;
+    const end = (client = NaN) =>
+      extras.length > 0 ? separator + line(extras.flatMap(({ cells }) => cells(run.point, client))) : LINE_END;
     const format = (row: number[], outcome: string, figures: number[]) =>
-      `${start}${numbers([repeat, ...row])}${middle}${outcome}${separator}${numbers(figures)}${LINE_END}`;
+      `${start}${numbers([repeat, ...row])}${middle}${outcome}${separator}${numbers(figures)}${end(row[0])}`;
     if (run.fault)
       yield format(
         [NaN, NaN],
@@ -52,7 +71,8 @@ export function resultCsv(scenario: Scenario, dialect: Dialect = 'standard'): Re
     }
   }
 
-  const header = mark + line([...scenario.sweep.map(({ name }) => name), ...KEY_COLUMNS, ...names]);
+  const last = extras.flatMap((extra) => extra.names);
+  const header = mark + line([...scenario.sweep.map(({ name }) => name), ...KEY_COLUMNS, ...names, ...last]);
   return { header, eachLine, lines: (run) => [...eachLine(run)].join('') };
 }
 
@@ -69,6 +89,7 @@ const SPREAD: [suffix: string, key: keyof Statistics][] = [
 
 export function summaryCsv(scenario: Scenario, dialect: Dialect = 'standard'): SummaryCsv {
   const { mark, line } = cellFormat(dialect);
+  const basis = basisColumn(scenario);
   const figures = columnsOf(scenario).flatMap(({ name }) =>
     SPREAD.slice(0, SPREAD_COLUMNS.includes(name) ? undefined : 1).map(([suffix, key]) => ({ name, suffix, key })),
   );
@@ -77,6 +98,7 @@ export function summaryCsv(scenario: Scenario, dialect: Dialect = 'standard'): S
     ...['scenario', 'engine_version', 'seed', 'protocol_type', 'link_profile', 'crypto_mode'],
     ...['runs', 'connections', 'ok', 'failed', 'failures', 'repeats_alike'],
     ...figures.map(({ name, suffix }) => `${name}_${suffix}`),
+    ...basis.names,
   ]);
   return {
     header: mark + header,
@@ -84,7 +106,7 @@ export function summaryCsv(scenario: Scenario, dialect: Dialect = 'standard'): S
       const outcomes = Object.entries(failures).map(([outcome, count]) => `${outcome}:${count}`);
       const counts = [runs, connections, finished, connections - finished, outcomes.sort(), alike];
       const cells = figures.map(({ name, key }) => statistics[name]?.[key] ?? null);
-      return line([...identity(scenario, point), ...whatRan(point), ...counts, ...cells]);
+      return line([...identity(scenario, point), ...whatRan(point), ...counts, ...cells, ...basis.cells(point, NaN)]);
     },
   };
 }

@@ -1,4 +1,4 @@
-export { type ResultCsv, resultCsv, type SummaryCsv, summaryCsv } from './csv.ts';
+export { type ExtraColumns, type ResultCsv, resultCsv, type SummaryCsv, summaryCsv } from './csv.ts';
 export { cellFormat, DIALECTS, type Dialect, LINE_END } from './dialect.ts';
 export { criticalPath, roundTrips } from './path.ts';
 export { FAULT_OUTCOME, outcomesOf, type ResultRecord, type Row, recordsOf, rowsOf } from './rows.ts';
