@@ -14,6 +14,7 @@ function callName({ algorithm, operation, label }: Computing['calls'][number]): 
 
 export function ComputingDetails({ trace, work, origin }: { trace: Trace; work: Computing; origin: number }) {
   const total = work.end - work.start;
+  const isBoard = !!trace.hosts[work.host]?.board;
   const kinds = groups(work.calls, callName)
     .map(([name, calls]) => ({ name, calls, seconds: sum(calls, (call) => call.seconds) }))
     .sort((a, b) => b.seconds - a.seconds);
@@ -22,20 +23,21 @@ export function ComputingDetails({ trace, work, origin }: { trace: Trace; work: 
       title={`Computing for ${formatTime(total)}`}
       subtitle={`${hostName(trace, work.host)}, from ${formatTime(work.start - origin)}`}
     >
-      <h4>Calls, the costliest first</h4>
+      <h4>{isBoard ? 'Calls, which the board timed together' : 'Calls, the costliest first'}</h4>
       <ul className="items">
         {kinds.map(({ name, calls, seconds }) => {
           const bytes = sum(calls, (call) => call.bytes);
           const purposes = [...new Set(calls.map(({ label }) => label))].filter((label) => label && label !== name);
+          const isTimed = seconds > 0 || !isBoard;
           return (
             <li key={name}>
               <div className="row">
                 <b>{name}</b>
                 {calls.length > 1 && <span className="muted">×{calls.length}</span>}
                 <span className="spacer" />
-                {formatTime(seconds)}
+                {isTimed && formatTime(seconds)}
               </div>
-              <div className="portion">
+              <div className="portion" hidden={!isTimed}>
                 <span
                   style={{ width: `${total > 0 ? (100 * seconds) / total : 0}%`, background: partColour('compute') }}
                 />

@@ -2,6 +2,7 @@ import type { Trace } from '@handshake-lab/engine';
 import { countPoints, sweepPoint } from '@handshake-lab/scenario';
 import { max } from 'd3-array';
 import { useMemo } from 'react';
+import { hostName } from '../scene/scene.ts';
 import { setFocus, useRun } from '../state/run.ts';
 import { select } from '../state/selection.ts';
 import { useWorkspace } from '../state/workspace.ts';
@@ -41,7 +42,7 @@ export function FocusPickers({ trace }: { trace: Trace }) {
   const focus = useRun((state) => state.focus);
   const { names, connections } = useMemo(
     () => ({
-      names: new Map(trace.connections.map(({ client, host }) => [client, trace.hosts[host]?.name])),
+      names: new Map(trace.connections.map(({ client, host }) => [client, hostName(trace, host)])),
       connections: (max(trace.connections, ({ connection }) => connection) ?? 0) + 1,
     }),
     [trace],

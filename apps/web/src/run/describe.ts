@@ -21,7 +21,22 @@ export function valueLabel({ field, value }: Pick<Setting, 'field' | 'value'>): 
 
 const sectionOf = (run: Run, id: string) => run.settings.find(({ section }) => section.id === id);
 
-export const variantLabel = (run: Run, section: string) => sectionOf(run, section)?.variant?.label ?? section;
+export function variantLabel(run: Run, section: string): string {
+  const label = sectionOf(run, section)?.variant?.label ?? section;
+  const basis = section === 'device' && costsBasisOf(run.settings);
+  return basis ? `${label} with ${basis} costs` : label;
+}
+
+/** Whether the device's costs that the scenario sets are measured or emulated, if it says. */
+const costsBasisOf = (sections: SectionSettings[]) => findSetting(sections, 'device.costsBasis')?.value;
+
+/** Which devices were boards, or nothing. */
+function describeBoards({ trace }: Run): string {
+  const boards = trace.hosts.flatMap(({ name, board }) =>
+    board ? [`${name} was a board (${board.chip}), and its computing times are ${board.basis}.`] : [],
+  );
+  return boards.length > 0 ? `${boards.join(' ')} The link, the other hosts and all currents are modelled.` : '';
+}
 
 /** Such as "TLS 1.3 (key exchange X25519, signature ECDSA P-256). Link: WiFi. Device: ESP32. Server: Ideal." */
 export function describeRun(run: Run): string {
@@ -37,11 +52,16 @@ export function describeRun(run: Run): string {
 
 /** Such as "Device (ESP32): 12 measured, 60 scaled, 1 set by hand", for each section whose values have a provenance. */
 export function describeProvenance(sections: SectionSettings[]): string {
+  const [costsBasis, source] = [costsBasisOf(sections), findSetting(sections, 'device.costsSource')?.value];
+  const timed = costsBasis && `${costsBasis} on ${source || 'a board'}`;
   const accounts = sections.flatMap(({ section, variant, settings }) => {
     const counts = rollups(
       settings.filter(({ field, relevant }) => relevant && field.provenance),
       (group) => group.length,
-      ({ field, origin }) => (origin === 'default' ? field.provenance?.basis : 'set by the scenario'),
+      ({ path, field, origin }) =>
+        origin === 'default'
+          ? field.provenance?.basis
+          : (path.startsWith('device.costs.') && timed) || 'set by the scenario',
     );
     const name = variant ? `${section.label} (${variant.label})` : section.label;
     return counts.length > 0 ? [`${name}: ${counts.map(([basis, count]) => `${count} ${basis}`).join(', ')}`] : [];
@@ -62,7 +82,7 @@ export function captionFor(run: Run, figure: string): Caption {
   return {
     title: `${titleOf(run.scenario)}: ${figure}`,
     notes: [
-      describeRun(run),
+      `${describeRun(run)} ${describeBoards(run)}`.trim(),
       `${describeEngine(run.scenario, run.settings)} ${which}`,
       describeProvenance(run.settings),
     ],

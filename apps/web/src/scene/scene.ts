@@ -83,7 +83,8 @@ function indexed<T>(items: T[]): Indexed<T>[] {
 }
 
 export function hostName(trace: Trace, host: number): string {
-  return trace.hosts[host]?.name ?? `Host ${host}`;
+  const { name = `Host ${host}`, board } = trace.hosts[host] ?? {};
+  return board ? `${name} (${board.basis})` : name;
 }
 
 /** Leaves out the microseconds in which a record is sealed or opened, which would be most of the entries. */

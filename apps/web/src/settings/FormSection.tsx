@@ -16,6 +16,9 @@ interface FormSectionProps {
 /** The sections that describe hardware, which people measure and pass around. */
 const HAS_PROFILE_FILES = new Set(['device', 'server', 'radio']);
 
+/** A board's profile sets dozens, which belong in their tables. */
+const MOST_LISTED_COSTS = 8;
+
 export function FormSection({ section, variant, selector, entries }: FormSectionProps) {
   const [showsAll, setShowsAll] = useState(false);
   const [showsCosts, setShowsCosts] = useState(false);
@@ -28,10 +31,11 @@ export function FormSection({ section, variant, selector, entries }: FormSection
   // A folded setting shows while it is set, and stays while the user is in it.
   const isShown = (entry: Entry) => standsOut(entry) || entry.path === focused;
   const advanced = others.filter(({ field }) => field.advanced);
+  const setCosts = costs.filter(isShown);
   const rows = [
     ...others.filter(({ field }) => !field.advanced),
     ...advanced.filter((entry) => showsAll || isShown(entry)),
-    ...(showsCosts ? [] : costs.filter((entry) => isShown(entry))),
+    ...(showsCosts ? [] : setCosts.filter(({ problem }) => problem || setCosts.length <= MOST_LISTED_COSTS)),
   ];
   const fold = (open: boolean, setOpen: (open: boolean) => void, text: string, what: string) => (
     <button

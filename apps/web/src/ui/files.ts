@@ -7,11 +7,11 @@ export function download(name: string, type: string, ...parts: BlobPart[]): void
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-/** Asks for a YAML or JSON file; `undefined` if the user cancels. */
-export function chooseFile(): Promise<File | undefined> {
+/** Asks for a file with one of these endings; `undefined` if the user cancels. */
+export function chooseFile(endings = '.yaml,.yml,.json'): Promise<File | undefined> {
   const input = document.createElement('input');
   input.type = 'file';
-  input.accept = '.yaml,.yml,.json';
+  input.accept = endings;
   return new Promise((resolve) => {
     input.onchange = () => resolve(input.files?.[0]);
     input.oncancel = () => resolve(undefined);

@@ -1,0 +1,81 @@
+import { type Board, type Check, chipLabel, type Hello, type Measurement, messageOf } from '@handshake-lab/serial';
+import { create } from 'zustand';
+
+/** Timings, with the board as it described itself when they were taken. */
+export interface Timings {
+  hello: Hello;
+  results: Measurement[];
+}
+
+export interface Activity {
+  label: string;
+  fraction?: number;
+  stop?(): void;
+}
+
+/** One board's place on the page. It outlives the connection, so that unplugging loses no result. */
+export interface Bench {
+  id: number;
+  /** `null` for a virtual board. */
+  port: SerialPort | null;
+  /** While the line is open. */
+  board: Board | null;
+  /** While the lab's firmware answers. */
+  hello: Hello | null;
+  chip: string | null;
+  activity: Activity | null;
+  problem: string | null;
+  /** Whether its last flashing was verified. */
+  flashed: boolean;
+  checks: Check[] | null;
+  timings: Timings | null;
+  console: string[];
+}
+
+export type ReadyBench = Bench & { board: Board; hello: Hello };
+
+export type Step = 'connect' | 'measure' | 'handshake';
+
+export const useBenches = create<{ benches: Bench[]; step: Step }>(() => ({ benches: [], step: 'connect' }));
+
+const MOST_LINES = 500;
+let lastId = 0;
+
+export const showStep = (step: Step) => useBenches.setState({ step });
+export const allBenches = () => useBenches.getState().benches;
+export const benchOf = (id: number) => allBenches().find((bench) => bench.id === id);
+export const isReady = (bench: Bench | undefined): bench is ReadyBench => !!bench?.board && !!bench.hello;
+export const nameOf = ({ id, chip }: Bench) => (chip ? `Board ${id}: ${chipLabel(chip)}` : `Board ${id}`);
+
+export function addBench(port: SerialPort | null): number {
+  const unknown = { board: null, hello: null, chip: null, activity: null, problem: null, checks: null, timings: null };
+  const bench: Bench = { id: ++lastId, port, ...unknown, flashed: false, console: [] };
+  useBenches.setState({ benches: [...allBenches(), bench], step: 'connect' });
+  return bench.id;
+}
+
+export function removeBench(id: number): void {
+  void benchOf(id)?.board?.close();
+  useBenches.setState({ benches: allBenches().filter((bench) => bench.id !== id) });
+}
+
+export function update(id: number, change: Partial<Bench>): void {
+  useBenches.setState({ benches: allBenches().map((bench) => (bench.id === id ? { ...bench, ...change } : bench)) });
+}
+
+export function log(id: number, text: string): void {
+  update(id, { console: [...(benchOf(id)?.console ?? []), text].slice(-MOST_LINES) });
+}
+
+/** A board does one thing at a time: while it is busy, this does nothing. What goes wrong shows on its card. */
+export async function occupy(id: number, label: string, work: () => Promise<void>): Promise<void> {
+  if (benchOf(id)?.activity !== null) return;
+  update(id, { activity: { label }, problem: null });
+  try {
+    await work();
+  } catch (error) {
+    update(id, { problem: messageOf(error) });
+  } finally {
+    update(id, { activity: null });
+  }
+}

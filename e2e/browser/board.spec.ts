@@ -1,0 +1,232 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { AxeBuilder } from '@axe-core/playwright';
+import { expect, type Page } from '@playwright/test';
+import { csvParse } from 'd3-dsv';
+import { encodeFrame, KIND } from '../../packages/serial/src/frame.ts';
+import { FakeChip, fakeImage } from '../../packages/serial/src/testing/fake-chip.ts';
+import { GENERATED_FIRMWARE } from '../../scripts/lib/places.js';
+import { commandLine, type Lab } from './lab.ts';
+import { type Cable, test } from './serial/workshop.ts';
+
+const TLS = 'TLS 1.3 with ML-KEM';
+const AGREED = /\d+ secrets?, same on both sides/;
+
+const card = (page: Page, id = 1) => page.getByRole('region', { name: `Board ${id}`, exact: true });
+const boardRow = (page: Page, id = 1) => page.getByRole('row', { name: `Board ${id}:` });
+
+async function connect(lab: Lab, id = 1): Promise<void> {
+  await lab.button('Connect a board…').click();
+  await expect(card(lab.page, id)).toContainText('Ready.');
+}
+
+async function handshake(lab: Lab, name: string): Promise<void> {
+  await lab.button(name).click();
+  await lab.settled();
+  await expect(lab.page.getByRole('region', { name: 'Board and prediction' })).toContainText(name);
+}
+
+async function exported(lab: Lab, item: string): Promise<string> {
+  return (await lab.downloaded(() => lab.choose('Export', item))).bytes.toString();
+}
+
+async function expectAccessible(page: Page): Promise<void> {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`)).toEqual([]);
+}
+
+/** Calls `fault` in place of delivering the `count`th request of a kind. */
+function breakAt(cable: Cable, kind: number, count: number, fault: () => unknown): void {
+  const seen = new Set<number>();
+  cable.intercept = (request) => {
+    if (request.kind !== kind || seen.add(request.sequence).size < count) return true;
+    cable.intercept = () => true;
+    fault();
+    return false;
+  };
+}
+
+test('the firmware in QEMU tests and measures itself, and holds the server’s keys in three handshakes', async ({
+  lab,
+  page,
+  workshop,
+}) => {
+  const cable = await workshop.cable();
+  cable.device = workshop.qemu(cable);
+  await connect(lab);
+  await lab.button('Self-test').click();
+  await expect(card(page)).toContainText(/Self-test: all \d\d checks passed/);
+  await card(page).getByText('Console').click();
+  await expect(page.getByRole('log')).toContainText(/ESP-ROM.*SHA-256 \(FIPS 180-4\): passed/s);
+
+  await lab.show('Measure');
+  await lab.button('Start measuring').click();
+  await expect(lab.button('Measure again')).toBeEnabled();
+  const timings = csvParse(await exported(lab, 'Table (CSV)'));
+  expect(timings.map(({ algorithm }) => algorithm)).toEqual(
+    expect.arrayContaining(['x25519', 'ml-kem-768', 'ml-dsa-44', 'aes-128-gcm']),
+  );
+  for (const { basis, mean_s, stack_bytes, firmware_bytes } of timings) {
+    expect([basis, Math.min(Number(mean_s), Number(stack_bytes), Number(firmware_bytes)) > 0]).toEqual([
+      'emulated',
+      true,
+    ]);
+  }
+  const profile = await exported(lab, 'Device profile');
+  expect(profile).toContain('costsBasis: emulated');
+  expect(profile).not.toContain('measured');
+  await lab.button('Device: more settings').click();
+  await lab.upload('Load profile…', profile);
+  await expect(lab.setting('Basis of set costs')).toHaveValue('emulated');
+
+  await lab.show('Handshake');
+  for (const name of ['ECQV key management', 'MQTT with ECDHE-PSK', TLS]) {
+    await handshake(lab, name);
+    await expect(boardRow(page)).toContainText(AGREED);
+    const [real, predicted] = csvParse(await exported(lab, 'Table (CSV)'));
+    expect(real).toMatchObject({ outcome: 'ok', run: 'boards', computing_basis: 'emulated', keys_agree: 'true' });
+    expect(predicted).toMatchObject({ outcome: 'ok', computing_basis: 'modelled', device_costs_basis: 'emulated' });
+    // The profile holds the cryptography alone, so the board's whole time is a little above what it predicts.
+    const ratio = Number(real?.cpu_s) / Number(predicted?.cpu_s);
+    console.log(name, ratio, real?.cpu_s, predicted?.cpu_s, real?.handshake_s, predicted?.handshake_s);
+    expect(ratio).toBeGreaterThan(0.9);
+    expect(ratio).toBeLessThan(1.25);
+  }
+  await expect(lab.diagram.getByText('ClientHello').first()).toBeVisible();
+  const svg = await lab.downloaded(() => page.getByRole('button', { name: /as SVG/ }).click());
+  expect(svg.bytes.toString()).toContain('(emulated)');
+  expect(
+    svg.bytes
+      .toString()
+      .replace(/<[^>]+>/g, ' ')
+      .replace(/\s+/g, ' '),
+  ).toContain('computing times are emulated');
+
+  const scenario = await lab.downloaded(() => lab.button('Save').click());
+  const [row] = csvParse(commandLine('run', scenario.path).toString());
+  expect(row).toMatchObject({ outcome: 'ok', device_costs_basis: 'emulated' });
+});
+
+test('unplugging or resetting a board loses no result, and the other board goes on', async ({
+  lab,
+  page,
+  workshop,
+}) => {
+  const cable = await workshop.cable();
+  const qemu = workshop.qemu(cable);
+  cable.device = qemu;
+  await connect(lab);
+  await lab.button('Virtual board').click();
+  await expect(card(page, 2)).toContainText('Ready.');
+
+  await lab.show('Measure');
+  breakAt(cable, KIND.measure, 4, cable.unplug);
+  await lab.button('Start measuring').click();
+  await expect(page.getByRole('alert')).toContainText('unplugged');
+  await expect(page.getByRole('region', { name: 'Timings' })).toContainText(/\b3 of \d+ operations/);
+  await cable.plug();
+  await expect(lab.button('Measure the rest')).toBeEnabled();
+
+  await lab.show('Handshake');
+  await handshake(lab, TLS);
+  for (const id of [1, 2]) await expect(boardRow(page, id)).toContainText(AGREED);
+
+  for (const [fault, reason] of [
+    [() => qemu.restart(), 'was reset'],
+    [cable.unplug, 'was unplugged'],
+  ] as const) {
+    breakAt(cable, KIND.run, 3, fault);
+    await lab.button('Run this scenario').click();
+    await expect(page.getByRole('alert')).toContainText(reason);
+    await expect(boardRow(page, 2)).toContainText(AGREED);
+    const rows = csvParse(await exported(lab, 'Table (CSV)'));
+    expect(rows.map(({ outcome }) => outcome)).toEqual(['board-lost', 'ok', 'ok', 'ok']);
+  }
+});
+
+test('a blank ESP32-C3 is identified, flashed after a warning, and runs a handshake', async ({
+  lab,
+  page,
+  workshop,
+}) => {
+  const cable = await workshop.cable();
+  const chip = new FakeChip('esp32c3', cable.send);
+  const qemu = workshop.qemu(cable);
+  chip.program = (bytes) => chip.isBlank || qemu.receive(bytes);
+  cable.device = chip;
+  await lab.button('Connect a board…').click();
+  await expect(card(page)).toContainText('This ESP32-C3 needs the lab’s firmware');
+  await lab.button('Flash…').click();
+  await expect(page.getByRole('dialog')).toContainText('This overwrites the program');
+  await expectAccessible(page);
+  expect(chip.isBlank).toBe(true);
+  await lab.button('Overwrite and flash').click();
+  await expect(card(page)).toContainText('Flashed and verified. Ready.');
+  const image = readFileSync(join(GENERATED_FIRMWARE, 'esp32c3.bin'));
+  expect(chip.flash.subarray(0, image.length).equals(image)).toBe(true);
+  await lab.button('Run a handshake').click();
+  await expect(boardRow(page)).toContainText(AGREED);
+});
+
+test('a classic ESP32 is explained, and takes only an image that is meant for it', async ({ lab, page, workshop }) => {
+  const cable = await workshop.cable();
+  const chip = new FakeChip('esp32', cable.send, { wornAt: 20_000 });
+  cable.device = chip;
+  await lab.button('Connect a board…').click();
+  await expect(card(page)).toContainText('The classic ESP32 has Xtensa cores');
+  for (const [name, outcome] of [
+    ['esp32c3', 'for another chip'],
+    ['esp32', 'Verification failed'],
+  ] as const) {
+    expect(chip.isBlank).toBe(true);
+    await lab.button('Flash…').click();
+    await expect(lab.button('Overwrite and flash')).toHaveCount(0);
+    await lab.upload('Choose my own image…', fakeImage(name));
+    await lab.button('Overwrite and flash').click();
+    await expect(page.getByRole('alert')).toContainText(outcome);
+  }
+  await expect(card(page)).not.toContainText('Flashed and verified');
+});
+
+test('a firmware of another version is named, and flashing is offered', async ({ lab, page, workshop }) => {
+  const cable = await workshop.cable();
+  const payload = Buffer.from('{"protocol":2,"firmware":"0.9.0","chip":"esp32c6"}');
+  cable.intercept = ({ sequence }) => {
+    cable.send(encodeFrame({ kind: KIND.reply, sequence, payload }));
+    return false;
+  };
+  await lab.button('Connect a board…').click();
+  await expect(page.getByRole('alert')).toContainText('speaks version 2');
+  await expect(card(page)).toContainText('ESP32-C6');
+  await expect(lab.button('Flash…')).toBeEnabled();
+  await expect(lab.button('Self-test')).toHaveCount(0);
+});
+
+test('without Web Serial the page says so, and a virtual board follows the same steps', async ({ lab, page }) => {
+  await page.evaluate(() => Reflect.deleteProperty(Object.getPrototypeOf(navigator), 'serial'));
+  await lab.show('Board');
+  await expect(page.getByText('This browser has no Web Serial')).toBeVisible();
+  await expect(page.getByText('Nothing here has run on physical hardware')).toBeVisible();
+  await lab.button('Virtual board').click();
+  await lab.button('Self-test').click();
+  await expect(card(page)).toContainText('checks passed');
+  await expectAccessible(page);
+
+  await lab.show('Measure');
+  await lab.button('Start measuring').click();
+  await expect(lab.button('Measure again')).toBeEnabled();
+  expect(await exported(lab, 'Table (CSV)')).not.toContain('measured');
+  await lab.button('Use as the scenario’s device').click();
+  await expect(lab.setting('Basis of set costs')).toHaveValue('emulated');
+  await page.emulateMedia({ colorScheme: 'dark' });
+  await expectAccessible(page);
+
+  await lab.show('Handshake');
+  await handshake(lab, TLS);
+  await expect(boardRow(page)).toContainText(/emulated.*same on both sides/);
+  await expectAccessible(page);
+  await lab.setting('Signature').selectOption('falcon-512');
+  await lab.button('Run this scenario').click();
+  await expect(page.getByRole('alert')).toContainText('protocol.signature: A board has only these signatures');
+  await expect(boardRow(page)).toContainText(AGREED);
+});
