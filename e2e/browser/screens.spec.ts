@@ -39,6 +39,7 @@ test('no screen has crowded text or an accessibility violation, in light or dark
   await lab.choose('Examples', 'A crowded NB-IoT cell');
   await expect(page.getByLabel('Device shown')).toBeVisible();
   await lab.diagram.getByText('ServerHello').first().dispatchEvent('click');
+  await lab.show('Journey');
   await expect(lab.details).toContainText(/On the link: \d+ frames/i);
   await inspect('light', 'dark');
   await page.keyboard.press('Escape');

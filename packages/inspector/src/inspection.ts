@@ -82,11 +82,17 @@ export function layersIn({ packets }: Session): Layer[] {
   return [...new Set(packets.flatMap((outer) => portionsIn(outer).map(({ layer }) => layer)))];
 }
 
-const inspections = new WeakMap<Trace, Inspection>();
+function remembered(secretsOf: (trace: Trace) => Secret[]) {
+  const inspections = new WeakMap<Trace, Inspection>();
+  return (trace: Trace): Inspection => {
+    const inspection = inspections.get(trace) ?? new Inspection(trace, secretsOf(trace));
+    inspections.set(trace, inspection);
+    return inspection;
+  };
+}
 
 /** The trace with all its secrets. */
-export function inspect(trace: Trace): Inspection {
-  const inspection = inspections.get(trace) ?? new Inspection(trace);
-  inspections.set(trace, inspection);
-  return inspection;
-}
+export const inspect = remembered(({ secrets }) => secrets);
+
+/** The trace as anyone on the path sees it. */
+export const inspectWithoutKeys = remembered(() => []);

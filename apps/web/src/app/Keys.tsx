@@ -9,6 +9,7 @@ const KEYS: [keys: string[], action: string][] = [
   [['Page Up', 'Page Down'], 'Step a flight at a time, as a presenter’s remote does'],
   [['Home', 'End'], 'Go to the start, or show the whole run'],
   [['Enter'], 'Open the details of the current step'],
+  [['F'], 'Go to the open packet’s fields, where the arrow keys move and unfold'],
   [['D'], 'Drop the current packet, or restore it'],
   [['Esc'], 'Close the details'],
   [['+', '−'], 'Zoom the time axis'],

@@ -16,11 +16,16 @@ export function Drawer({ run, origin }: { run: Run; origin: number }) {
   return selection && detailsOf(run, selection, origin);
 }
 
-function detailsOf(run: Run, { kind, index }: Selection, origin: number) {
+function detailsOf(run: Run, selection: Selection, origin: number) {
+  const { kind, index } = selection;
   const { trace } = run;
   switch (kind) {
     case 'packet':
-      return trace.packets[index] && <PacketDetails run={run} packet={trace.packets[index]} origin={origin} />;
+      return (
+        trace.packets[index] && (
+          <PacketDetails run={run} packet={trace.packets[index]} selection={selection} origin={origin} />
+        )
+      );
     case 'computing':
       return trace.computing[index] && <ComputingDetails trace={trace} work={trace.computing[index]} origin={origin} />;
     case 'frame':

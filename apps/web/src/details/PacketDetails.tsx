@@ -4,16 +4,24 @@ import { type Cargo, cargoOf } from '../scene/crossing.ts';
 import { hostName } from '../scene/scene.ts';
 import { isDropped, toggleDrop } from '../state/drop.ts';
 import type { Run } from '../state/run.ts';
-import { select } from '../state/selection.ts';
+import { type Selection, select } from '../state/selection.ts';
 import { purposeColour } from '../ui/colours.ts';
 import { formatBytes, formatCount, formatTime, plural } from '../ui/format.ts';
 import { Swatch } from '../ui/SplitBar.tsx';
 import { termOf } from '../ui/terms.ts';
-import { Facts, Sheet } from './parts.tsx';
+import { Inspectable } from './Inspectable.tsx';
+import { Facts } from './parts.tsx';
 
 const KINDS = { tcp: 'TCP segment', udp: 'UDP datagram', frame: 'Link frame' };
 
-export function PacketDetails({ run, packet, origin }: { run: Run; packet: Packet; origin: number }) {
+interface PacketDetailsProps {
+  run: Run;
+  packet: Packet;
+  selection: Selection;
+  origin: number;
+}
+
+export function PacketDetails({ run, packet, selection, origin }: PacketDetailsProps) {
   const { trace } = run;
   const { number, tcp, onAir, sent, arrived, loss } = packet;
   const route = `${hostName(trace, packet.from)} → ${hostName(trace, packet.to)}`;
@@ -28,18 +36,22 @@ export function PacketDetails({ run, packet, origin }: { run: Run; packet: Packe
   ].filter((remark) => Array.isArray(remark));
 
   return (
-    <Sheet
+    <Inspectable
+      trace={trace}
+      selection={selection}
       title={`Packet ${number} · ${formatBytes(packet.bytes[1])}`}
       subtitle={`${route} · ${KINDS[packet.transport]}`}
-    >
-      <button type="button" onClick={() => toggleDrop(run, number)}>
-        {isDropped(run, number) ? 'Let this packet through' : 'Drop this packet'}
-      </button>
-      {remarks.map(([name, help]) => (
+      action={
+        <button type="button" onClick={() => toggleDrop(run, number)}>
+          {isDropped(run, number) ? 'Let this packet through' : 'Drop this packet'}
+        </button>
+      }
+      remarks={remarks.map(([name, help]) => (
         <p key={name} className="remark">
           <b>{name}.</b> {help}
         </p>
       ))}
+    >
       <CargoList heading="Messages" cargo={cargoOf(trace, packet, 'message')} explained />
       <CargoList heading="Records" cargo={cargoOf(trace, packet, 'record')} explained={false} />
       <Facts
@@ -65,7 +77,7 @@ export function PacketDetails({ run, packet, origin }: { run: Run; packet: Packe
         />
       )}
       <FrameList trace={trace} packet={packet} />
-    </Sheet>
+    </Inspectable>
   );
 }
 

@@ -2,11 +2,18 @@ import type { ReactNode } from 'react';
 import { select } from '../state/selection.ts';
 import { IconButton } from '../ui/Icon.tsx';
 
-export function Sheet({ title, subtitle, children }: { title: string; subtitle: string; children: ReactNode }) {
+interface SheetProps {
+  title: string;
+  subtitle: string;
+  className?: string;
+  children: ReactNode;
+}
+
+export function Sheet({ title, subtitle, className = '', children }: SheetProps) {
   return (
-    <section className="drawer" aria-label="Details">
+    <section className={`drawer ${className}`} aria-label="Details">
       <div className="row">
-        <div>
+        <div className="sheet-title">
           <h3>{title}</h3>
           <p className="muted">{subtitle}</p>
         </div>

@@ -1,6 +1,7 @@
 // Version 1 of what links and saved work hold. Releases to come must go on reading it: see docs/sharing.md.
 
 import { LIMITS, readScenario } from '@handshake-lab/scenario';
+import type { Selection } from '../state/selection.ts';
 import {
   fields,
   flag,
@@ -27,6 +28,12 @@ const isShallow = (value: unknown, levels: number): boolean =>
 
 const keptValues = (value: unknown): value is Record<string, unknown> => isObject(value) && isShallow(value, DEEPEST);
 
+const selection: Shape<Selection> = fields({
+  kind: oneOf('packet', 'computing', 'frame', 'note'),
+  index: integer(),
+  field: optional(text(1000)),
+});
+
 const FIELDS = {
   /** The latest text that had no problems. */
   scenario: text(LIMITS.fileBytes),
@@ -38,7 +45,7 @@ const FIELDS = {
   point: integer(),
   repeat: integer(),
   focus: fields({ client: nullable(integer()), connection: nullable(integer()) }),
-  selection: nullable(fields({ kind: oneOf('packet', 'computing', 'frame', 'note'), index: integer() })),
+  selection: nullable(selection),
   /** `null` shows the whole run. */
   time: nullable(number()),
   axis: oneOf('linear', 'steps'),
