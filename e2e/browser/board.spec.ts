@@ -10,7 +10,7 @@ import { commandLine, type Lab } from './lab.ts';
 import { type Cable, test } from './serial/workshop.ts';
 
 const TLS = 'TLS 1.3 with ML-KEM';
-const AGREED = /\d+ secrets?, same on both sides/;
+const AGREED = /[1-9]\d*, same on both sides/;
 
 const card = (page: Page, id = 1) => page.getByRole('region', { name: `Board ${id}`, exact: true });
 const boardRow = (page: Page, id = 1) => page.getByRole('row', { name: `Board ${id}:` });
@@ -21,7 +21,7 @@ async function connect(lab: Lab, id = 1): Promise<void> {
 }
 
 async function handshake(lab: Lab, name: string): Promise<void> {
-  await lab.button(name).click();
+  await lab.choose('Handshakes', name);
   await lab.settled();
   await expect(lab.page.getByRole('region', { name: 'Board and prediction' })).toContainText(name);
 }

@@ -97,6 +97,8 @@ async function checkChip(loader: ESPLoader, { chipId, bootloaderAt }: FirmwareIm
 }
 
 async function write(loader: ESPLoader, { bytes, offset }: FirmwareImage, listener: FlashListener): Promise<void> {
+  // On the USB-OTG port of an S2 or S3 this makes the blocks smaller.
+  await loader.chip.postConnect?.(loader);
   await loader.runStub();
   const size = await loader.detectFlashSize();
   if (size && offset + bytes.length > loader.flashSizeBytes(size as FlashSizeValues)) {

@@ -8,6 +8,9 @@ import { readChecks, readHello, readMeasurement, readRefusal } from './messages.
 import { PlainText } from './plain-text.ts';
 
 const SEEDED = { seed: 1, numRuns: 300 };
+/** With `FUZZ_SECONDS` set, the decoder's test draws new cases for that long. A failure prints its seed. */
+const FUZZ_MILLISECONDS = 1000 * Number(process.env.FUZZ_SECONDS ?? 0);
+const FUZZED = FUZZ_MILLISECONDS ? { numRuns: Infinity, interruptAfterTimeLimit: FUZZ_MILLISECONDS } : SEEDED;
 const byte = fc.nat(255);
 const noise = fc.uint8Array({ maxLength: 600, size: 'max' });
 /** Many zeros, and runs without one around the length of a COBS block. */
@@ -56,6 +59,31 @@ test('the longest frame passes, and longer ones do not', () => {
   const of = (length: number) => ({ kind: KIND.reply, sequence: 1, payload: new Uint8Array(length).fill(7) });
   const line = Buffer.concat([MOST_PAYLOAD + 1, 3 * MOST_PAYLOAD, MOST_PAYLOAD].map(of).map(encodeFrame));
   expect(decode(line).map((found) => found.payload.length)).toEqual([MOST_PAYLOAD]);
+});
+
+test('in any stream the decoder finds the whole frames and no other', { timeout: FUZZ_MILLISECONDS + 180_000 }, () => {
+  const junk = (bytes: Uint8Array) => ({ bytes, frames: [] as Frame[] });
+  const part = fc.oneof(
+    { weight: 8, arbitrary: frame.map((whole) => ({ bytes: encodeFrame(whole), frames: [whole] })) },
+    { weight: 8, arbitrary: payload.map(junk) },
+    // The head of a frame, with other bytes in place of its CRC and perhaps of more.
+    {
+      weight: 8,
+      arbitrary: fc
+        .tuple(frame, fc.integer({ min: 7, max: 300 }), noise)
+        .map(([whole, cut, rest]) => junk(Buffer.concat([encodeFrame(whole).subarray(0, -cut), rest]))),
+    },
+    { weight: 1, arbitrary: fc.tuple(fc.nat(40_000), byte).map(([size, fill]) => junk(Buffer.alloc(size, fill))) },
+  );
+  let cases = 0;
+  const property = fc.property(fc.array(part, { maxLength: 8 }), fc.integer({ min: 1, max: 300 }), (parts, piece) => {
+    const stream = Buffer.concat(parts.map(({ bytes }) => bytes));
+    expect(decode(stream, piece)).toEqual(parts.flatMap(({ frames }) => frames));
+    expect(new PlainText().push(stream).join('')).toMatch(/^[\t -~]*$/);
+    cases++;
+  });
+  fc.assert(property, FUZZED);
+  if (FUZZ_MILLISECONDS) console.log(`${cases} cases`);
 });
 
 test('arbitrary bytes give no frame and only printable text', () => {

@@ -1,9 +1,10 @@
 import { type Check, chipLabel, explainChip, type Hello, hasFirmware } from '@handshake-lab/serial';
 import { useEffect, useRef, useState } from 'react';
 import { notify } from '../state/workspace.ts';
+import { download } from '../ui/files.ts';
 import { formatBytes, formatResult, plural } from '../ui/format.ts';
 import { IconButton } from '../ui/Icon.tsx';
-import { type Bench, isReady, nameOf, removeBench } from './benches.ts';
+import { type Bench, isReady, nameOf, removeBench, update, useBenches } from './benches.ts';
 import { addBoard, connect, reset } from './connect.ts';
 import { FlashDialog } from './FlashDialog.tsx';
 import { runHandshake } from './handshakes.ts';
@@ -11,8 +12,9 @@ import { selfTest } from './measure.ts';
 import { Action, BasisTag, BenchStatus } from './parts.tsx';
 
 export function BenchCard({ bench }: { bench: Bench }) {
-  const { id, port, board, hello, chip, activity, checks } = bench;
+  const { id, port, board, hello, chip, activity, idle, checks } = bench;
   const [asksToFlash, setAsksToFlash] = useState(false);
+  const hasCompany = useBenches(({ benches }) => benches.filter(isReady).length > 1);
   const busy = !!activity;
   const needsFirmware = !!board && !hello && !busy && (!chip || hasFirmware(chip));
   return (
@@ -23,6 +25,12 @@ export function BenchCard({ bench }: { bench: Bench }) {
         <span className="spacer" />
         {isReady(bench) && (
           <>
+            {(hasCompany || idle) && (
+              <label className="check">
+                <input type="checkbox" checked={!idle} onChange={() => update(id, { idle: !idle })} />
+                Takes part
+              </label>
+            )}
             <Action label="Run a handshake" primary busy={busy} run={() => runHandshake('TLS 1.3 with ML-KEM')} />
             <Action label="Self-test" busy={busy} run={() => selfTest(id)} />
           </>
@@ -108,6 +116,12 @@ function Console({ id, lines }: { id: number; lines: string[] }) {
       >
         {lines.join('\n') || 'The board has said nothing yet.'}
       </pre>
+      {lines.length > 0 && (
+        <Action
+          label="Save the console"
+          run={() => download(`board-${id}.log`, 'text/plain', `${lines.join('\n')}\n`)}
+        />
+      )}
     </details>
   );
 }

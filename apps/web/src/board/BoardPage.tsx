@@ -6,8 +6,9 @@ import { Icon } from '../ui/Icon.tsx';
 import { BenchCard } from './BenchCard.tsx';
 import { type Step, showStep, useBenches } from './benches.ts';
 import { addBoard, addVirtualBoard } from './connect.ts';
-import { LoopStep } from './LoopStep.tsx';
+import { LoopStep, LoopTools } from './LoopStep.tsx';
 import { MeasureStep } from './MeasureStep.tsx';
+import { Action } from './parts.tsx';
 import '../ui/cards.css';
 import './board.css';
 
@@ -29,14 +30,7 @@ export function BoardPage() {
           <h2>Boards</h2>
           {hasBoards && <Choice label="Step" options={STEPS} value={step} onChange={showStep} />}
           <span className="spacer" />
-          {!noSerial && (
-            <button type="button" className={hasBoards ? '' : 'primary'} onClick={() => addBoard().catch(notify)}>
-              Connect a board…
-            </button>
-          )}
-          <button type="button" className={noSerial && !hasBoards ? 'primary' : ''} onClick={addVirtualBoard}>
-            <Icon name="plus" /> Virtual board
-          </button>
+          {shown === 'handshake' ? <LoopTools /> : <AddButtons leads={!hasBoards} canConnect={!noSerial} />}
         </div>
         {noSerial && !hasBoards && <Notice tone="warning">{noSerial} A virtual board works here.</Notice>}
       </div>
@@ -44,6 +38,17 @@ export function BoardPage() {
       {shown === 'measure' && <MeasureStep />}
       {shown === 'handshake' && <LoopStep />}
     </div>
+  );
+}
+
+function AddButtons({ leads, canConnect }: { leads: boolean; canConnect: boolean }) {
+  return (
+    <>
+      {canConnect && <Action label="Connect a board…" primary={leads} run={() => addBoard().catch(notify)} />}
+      <button type="button" className={leads && !canConnect ? 'primary' : ''} onClick={addVirtualBoard}>
+        <Icon name="plus" /> Virtual board
+      </button>
+    </>
   );
 }
 
@@ -85,8 +90,8 @@ function Introduction() {
       </li>
       <li className="card">
         <h3>Handshake</h3>
-        The board plays the device in TLS 1.3, MQTT or ECQV key management, across the simulated link. Its run appears
-        in the usual diagram, beside the prediction.
+        The board plays the device in TLS&nbsp;1.3, MQTT or ECQV key management, across the simulated link. Its run
+        appears in the usual diagram, beside the prediction.
       </li>
     </ol>
   );

@@ -8,58 +8,69 @@ import { notify, useWorkspace } from '../state/workspace.ts';
 import { Choice } from '../ui/Choice.tsx';
 import { download, fileStem } from '../ui/files.ts';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
-import { isReady, nameOf, useBenches } from './benches.ts';
-import { HANDSHAKES, type Handshake, runHandshake } from './handshakes.ts';
+import { HANDSHAKE_NAMES, HANDSHAKES, runHandshake } from './handshakes.ts';
 import { LoopTable } from './LoopTable.tsx';
 import { type LoopResult, loopCsv, runWithBoards, useLoop } from './loop.ts';
 import { Action, CsvItems, Progress } from './parts.tsx';
 
-export function LoopStep() {
-  const { result, controller, problem } = useLoop();
-  const scenario = useWorkspace((workspace) => workspace.scenario);
-  const busy = !!controller;
-  const isStale = !!result && result.withBoards.scenario.text !== scenario.text;
+function useIsStale(): boolean {
+  const run = useLoop((loop) => loop.result?.withBoards);
+  return useWorkspace(
+    ({ scenario, point, repeat }) =>
+      !!run &&
+      (run.scenario.text !== scenario.text || run.result.point.index !== point || run.result.repeat !== repeat),
+  );
+}
+
+/** For the page's heading. */
+export function LoopTools() {
+  const busy = useLoop((loop) => !!loop.controller);
   return (
     <>
-      <div className="row wrap">
-        {Object.keys(HANDSHAKES).map((name) => (
-          <Action key={name} label={name} busy={busy} run={() => runHandshake(name as Handshake)} />
+      <Menu label="Handshakes">
+        {HANDSHAKE_NAMES.map((name) => (
+          <MenuItem
+            key={name}
+            label={name}
+            hint={HANDSHAKES[name].hint}
+            onChoose={busy ? undefined : () => runHandshake(name)}
+          />
         ))}
-        <span className="spacer" />
-        <Action label="Run this scenario" primary={isStale} busy={busy} run={runWithBoards} />
-      </div>
-      <Participants />
-      {controller && <Progress label="Running the handshake" stop={() => controller.abort()} />}
-      {problem && <Notice tone="bad">{problem}</Notice>}
-      {isStale && !busy && !problem && <Notice tone="warning">The scenario has changed since this run.</Notice>}
-      {result ? (
-        <Result result={result} />
-      ) : (
-        <p className="placeholder">
-          Choose a handshake, or run the scenario in the settings. The board’s computing advances the simulated clock;
-          the cable’s time does not.
-        </p>
-      )}
+      </Menu>
+      <Action label="Run this scenario" primary={useIsStale()} busy={busy} run={runWithBoards} />
     </>
   );
 }
 
-function Participants() {
-  const ready = useBenches((state) => state.benches).filter(isReady);
-  const idle = useLoop((state) => state.idle);
-  if (ready.length === 0) return <Notice tone="warning">No board is ready. See to one under Set up.</Notice>;
-  if (ready.length === 1 && !ready.some(({ id }) => idle.includes(id))) return null;
-  const toggle = (id: number) =>
-    useLoop.setState({ idle: idle.includes(id) ? idle.filter((other) => other !== id) : [...idle, id] });
+export function LoopStep() {
+  const { result, controller, problem } = useLoop();
+  const isStale = useIsStale();
   return (
-    <fieldset className="row wrap participants" aria-label="Boards that take part">
-      {ready.map((bench) => (
-        <label key={bench.id} className="check">
-          <input type="checkbox" checked={!idle.includes(bench.id)} onChange={() => toggle(bench.id)} />
-          {nameOf(bench)}
-        </label>
-      ))}
-    </fieldset>
+    <>
+      {controller && <Progress label="Running the handshake" stop={() => controller.abort()} />}
+      {problem && <Notice tone="bad">{problem}</Notice>}
+      {isStale && !controller && !problem && <Notice tone="warning">The scenario has changed since this run.</Notice>}
+      {result ? <Result result={result} /> : <Offers busy={!!controller} />}
+    </>
+  );
+}
+
+function Offers({ busy }: { busy: boolean }) {
+  return (
+    <>
+      <p className="muted">
+        The board plays the device against a simulated peer. Its computing advances the simulated clock; the cable’s
+        time does not.
+      </p>
+      <ul className="board-steps">
+        {HANDSHAKE_NAMES.map((name) => (
+          <li key={name} className="card">
+            <Action label={name} primary busy={busy} run={() => runHandshake(name)} />
+            {HANDSHAKES[name].hint}
+          </li>
+        ))}
+      </ul>
+    </>
   );
 }
 

@@ -1,60 +1,61 @@
-import { rowsOf } from '@handshake-lab/results';
+import { type Row, rowsOf } from '@handshake-lab/results';
 import { catalogue } from '@handshake-lab/scenario';
+import { Fragment } from 'react';
 import { Notice } from '../app/Heading.tsx';
 import { variantLabel } from '../run/describe.ts';
 import { type Run, useRun } from '../state/run.ts';
-import { formatResult, plural } from '../ui/format.ts';
+import { formatResult } from '../ui/format.ts';
 import { termOf } from '../ui/terms.ts';
 import type { LoopResult } from './loop.ts';
 import { BasisTag, Table } from './parts.tsx';
+import { explainBasis } from './profile.ts';
 
-const FIGURES = [
-  { heading: 'Handshake', column: 'handshake_s', unit: 's' },
-  { heading: 'Computing', column: 'cpu_s', unit: 's' },
-  { heading: 'Size', column: 'handshake_bytes', unit: 'B' },
-];
-const HEADINGS = ['Device', 'Outcome', ...FIGURES.map(({ heading }) => heading), 'Keys'];
+const TIMES = ['handshake_s', 'cpu_s'];
+const HEADINGS = ['Device', 'Handshake', 'Predicted', 'Computing', 'Predicted', 'Secrets'];
 
-/** Each board above the prediction for the device whose place it took, in the connection that is shown. */
+/** A handshake that failed has its outcome in place of its time. */
+function Time({ row, column }: { row: Row | undefined; column: string }) {
+  if (row && row.outcome !== 'ok' && column === 'handshake_s') {
+    return <span className="failure">{termOf(catalogue.outcomes, row.outcome).label}</span>;
+  }
+  return formatResult(row?.values[column] ?? Number.NaN, 's');
+}
+
+/** Each board beside the prediction for the device whose place it took, in the connection that is shown. */
 export function LoopTable({ result: { withBoards, predicted, boards } }: { result: LoopResult }) {
   const connection = useRun(({ focus }) => focus.connection ?? 0);
-  const cells = (run: Run, device: number) => {
-    const row = rowsOf(run.result).find((each) => each.client === device && each.connection === connection);
-    return (
-      <>
-        <td className={row?.outcome === 'ok' ? '' : 'failure'}>
-          {row && termOf(catalogue.outcomes, row.outcome).label}
-        </td>
-        {FIGURES.map(({ column, unit }) => (
-          <td key={column}>{formatResult(row?.values[column] ?? Number.NaN, unit)}</td>
-        ))}
-      </>
-    );
-  };
+  const rowOf = (run: Run, device: number) =>
+    rowsOf(run.result).find((row) => row.client === device && row.connection === connection);
+  const bases = new Set(boards.flatMap(({ chip, basis }) => (chip && basis ? explainBasis({ chip, basis }) : [])));
   return (
     <>
       <Table name="Board and prediction" headings={HEADINGS}>
-        {boards.flatMap(({ name, device, basis, keysAgree, keysCompared }) => [
+        {boards.map(({ name, device, basis, keysAgree, keysCompared }) => (
           <tr key={name}>
             <th scope="row">
-              <b>{name}</b> {basis && <BasisTag basis={basis} />}
+              {name} {basis && <BasisTag basis={basis} />}
             </th>
-            {cells(withBoards, device)}
+            {TIMES.map((column) => (
+              <Fragment key={column}>
+                <td>
+                  <b>
+                    <Time row={rowOf(withBoards, device)} column={column} />
+                  </b>
+                </td>
+                <td className="muted">
+                  <Time row={rowOf(predicted, device)} column={column} />
+                </td>
+              </Fragment>
+            ))}
             <td className={keysAgree ? 'good' : 'failure'}>
-              {keysAgree
-                ? `${plural(keysCompared, 'secret')}, same on both sides`
-                : keysCompared
-                  ? 'Different'
-                  : 'None'}
+              {keysAgree ? `${keysCompared}, same on both sides` : keysCompared ? 'Different' : 'None'}
             </td>
-          </tr>,
-          <tr key={`${name} predicted`} className="muted predicted">
-            <th scope="row">Predicted for {variantLabel(predicted, 'device')}</th>
-            {cells(predicted, device)}
-            <td />
-          </tr>,
-        ])}
+          </tr>
+        ))}
       </Table>
+      <small className="muted">
+        Predicted for {variantLabel(predicted, 'device')}. {[...bases].join(' ')}
+      </small>
       {boards
         .filter(({ problem }) => problem)
         .map(({ name, problem }) => (

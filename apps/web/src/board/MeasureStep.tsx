@@ -1,5 +1,5 @@
 import { applyProfile } from '@handshake-lab/scenario';
-import { useState } from 'react';
+import { useMemo, useState } from 'react';
 import { notify, setText, useWorkspace } from '../state/workspace.ts';
 import { Choice } from '../ui/Choice.tsx';
 import { download, fileStem } from '../ui/files.ts';
@@ -54,15 +54,16 @@ export function MeasureStep() {
 
 function Keep({ timings }: { timings: Timings }) {
   const name = `${timings.hello.chip} ${timings.hello.basis}`;
-  function use() {
-    const { text, problems } = applyProfile(useWorkspace.getState().text, profileOf(timings));
-    notify(problems[0] ? `The profile was not loaded. ${problems[0].message}` : null);
-    setText(text);
-  }
-  const save = () => download(`${fileStem(`${name} device`)}.yaml`, 'application/yaml', profileOf(timings));
+  const profile = profileOf(timings);
+  const text = useWorkspace((workspace) => workspace.text);
+  const applied = useMemo(() => applyProfile(text, profile), [text, profile]);
+  const [problem] = applied.problems;
+  const isInUse = !problem && applied.text === text;
+  const use = () => (problem ? notify(`The profile was not loaded. ${problem.message}`) : setText(applied.text));
+  const save = () => download(`${fileStem(`${name} device`)}.yaml`, 'application/yaml', profile);
   return (
     <>
-      <Action label="Use as the scenario’s device" run={use} />
+      <Action label={`${isInUse ? 'In use' : 'Use'} as the scenario’s device`} primary busy={isInUse} run={use} />
       <Menu label="Export">
         <MenuItem
           label="Device profile"

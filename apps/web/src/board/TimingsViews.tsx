@@ -18,7 +18,9 @@ function formatCost(result: Measurement): string {
 
 export function TimingsTable({ timings: { hello, results } }: { timings: Timings }) {
   const profile = nearestProfile(hello.chip);
-  const headings = ['Operation', `Mean, ${hello.basis}`, 'One call', 'Calls', 'Stack', 'Heap', `Profile ${profile}`];
+  const hasPeaks = results.some(({ stackBytes, heapBytes }) => (stackBytes ?? heapBytes) !== null);
+  const peaks = hasPeaks ? ['Stack', 'Heap'] : [];
+  const headings = ['Operation', `Mean, ${hello.basis}`, 'One call', 'Calls', ...peaks, `Built-in ${profile}`];
   return (
     <Table name="Timings" headings={headings}>
       {results.map((result) => {
@@ -33,8 +35,8 @@ export function TimingsTable({ timings: { hello, results } }: { timings: Timings
               {formatTime(result.least)} to {formatTime(result.most)}
             </td>
             <td>{formatCount(result.runs)}</td>
-            <td>{formatPeak(result.stackBytes)}</td>
-            <td>{formatPeak(result.heapBytes)}</td>
+            {hasPeaks && <td>{formatPeak(result.stackBytes)}</td>}
+            {hasPeaks && <td>{formatPeak(result.heapBytes)}</td>}
             <td>
               {formatResult(Number(field?.default ?? Number.NaN), field?.kind === 'rate' ? 'bit/s' : 's')}{' '}
               {field?.provenance && <Basis basis={field.provenance.basis} />}

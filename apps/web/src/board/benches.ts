@@ -27,6 +27,10 @@ export interface Bench {
   problem: string | null;
   /** Whether its last flashing was verified. */
   flashed: boolean;
+  /** How often in a row its port has vanished before the firmware answered. */
+  dropouts: number;
+  /** Whether the user leaves it out of handshakes. */
+  idle: boolean;
   checks: Check[] | null;
   timings: Timings | null;
   console: string[];
@@ -45,11 +49,12 @@ export const showStep = (step: Step) => useBenches.setState({ step });
 export const allBenches = () => useBenches.getState().benches;
 export const benchOf = (id: number) => allBenches().find((bench) => bench.id === id);
 export const isReady = (bench: Bench | undefined): bench is ReadyBench => !!bench?.board && !!bench.hello;
+export const takesPart = (bench: Bench): bench is ReadyBench => isReady(bench) && !bench.idle;
 export const nameOf = ({ id, chip }: Bench) => (chip ? `Board ${id}: ${chipLabel(chip)}` : `Board ${id}`);
 
 export function addBench(port: SerialPort | null): number {
   const unknown = { board: null, hello: null, chip: null, activity: null, problem: null, checks: null, timings: null };
-  const bench: Bench = { id: ++lastId, port, ...unknown, flashed: false, console: [] };
+  const bench: Bench = { id: ++lastId, port, ...unknown, flashed: false, dropouts: 0, idle: false, console: [] };
   useBenches.setState({ benches: [...allBenches(), bench], step: 'connect' });
   return bench.id;
 }

@@ -60,11 +60,13 @@ async function greet(id: number): Promise<boolean> {
   await open(id);
   try {
     const hello = await benchOf(id)?.board?.hello();
-    if (hello) update(id, { hello, chip: hello.chip });
+    if (hello) update(id, { hello, chip: hello.chip, dropouts: 0 });
     return true;
   } catch (error) {
     if (error instanceof WrongVersion) update(id, { chip: error.chip });
-    if (error instanceof BoardError && error.code === 'silent') return false;
+    if (!(error instanceof BoardError)) throw error;
+    if (error.code === 'silent') return false;
+    if (error.code === 'unplugged') update(id, { dropouts: (benchOf(id)?.dropouts ?? 0) + 1 });
     throw error;
   }
 }
@@ -81,6 +83,17 @@ async function withPort(id: number, work: (port: SerialPort) => Promise<void>): 
   }
 }
 
+const MOST_DROPOUTS = 2;
+const RESTLESS =
+  'The port keeps vanishing, as that of a blank chip on native USB does. Hold BOOT while you plug the board in, then flash it.';
+
+/** A board that restarts for ever is left alone, or it would always be too busy to be flashed. */
+async function welcomeBack(id: number, port: SerialPort): Promise<void> {
+  if ((benchOf(id)?.dropouts ?? 0) >= MOST_DROPOUTS) return update(id, { port, problem: RESTLESS });
+  update(id, { port });
+  await connect(id);
+}
+
 /** Ports that came back while their bench was busy, as native USB does in the reset that ends flashing. */
 const returned = new Map<number, SerialPort>();
 
@@ -89,9 +102,7 @@ async function attend(id: number, label: string, work: () => Promise<unknown>): 
   const [port, bench] = [returned.get(id), benchOf(id)];
   if (!port || bench?.activity) return;
   returned.delete(id);
-  if (bench?.board) return;
-  update(id, { port });
-  await connect(id);
+  if (!bench?.board) await welcomeBack(id, port);
 }
 
 /** A chip is asked its name only once, since that resets it, and a reset may bring it back here as a new port. */
@@ -133,7 +144,7 @@ const labImage = (chip: string) => shippedImage(chip, (file) => new URL(`firmwar
 export function flashBoard(id: number, own?: FirmwareImage): Promise<void> {
   return attend(id, 'Starting the chip’s loader', async () => {
     const { flash } = await loadFlasher();
-    update(id, { flashed: false, checks: null });
+    update(id, { flashed: false, dropouts: 0, checks: null });
     const imageFor = async (chip: string) => {
       update(id, { chip });
       return own ?? labImage(chip);
@@ -155,7 +166,6 @@ followPorts((port) => {
   // A bench that is busy without a line has lent its port to the loader, which may have lost it or not.
   const bench = waiting.find(({ activity }) => !activity) ?? waiting[0];
   if (!bench) return;
-  if (bench.activity) return void returned.set(bench.id, port);
-  update(bench.id, { port });
-  void connect(bench.id);
+  if (bench.activity) returned.set(bench.id, port);
+  else void welcomeBack(bench.id, port);
 });

@@ -8,7 +8,7 @@ import { create } from 'zustand';
 import { toRefusal, wasAborted } from '../state/pool.ts';
 import { type Run, setFocus } from '../state/run.ts';
 import { useWorkspace } from '../state/workspace.ts';
-import { allBenches, type Bench, isReady, nameOf, occupy, type ReadyBench, showStep } from './benches.ts';
+import { allBenches, type Bench, nameOf, occupy, type ReadyBench, showStep, takesPart } from './benches.ts';
 
 export interface LoopResult {
   withBoards: Run;
@@ -21,17 +21,12 @@ interface Loop {
   /** While a run is under way. */
   controller: AbortController | null;
   problem: string | null;
-  /** The ids of the boards that the user leaves out. */
-  idle: number[];
 }
 
-export const useLoop = create<Loop>(() => ({ result: null, controller: null, problem: null, idle: [] }));
+export const useLoop = create<Loop>(() => ({ result: null, controller: null, problem: null }));
 
 /** A pool traces one run at a time, and the workspace's run must not cancel a board's. */
 const pool = createBrowserPool(1);
-
-export const takesPart = (bench: Bench): bench is ReadyBench =>
-  isReady(bench) && !useLoop.getState().idle.includes(bench.id);
 
 async function trace(benches: ReadyBench[], signal: AbortSignal): Promise<LoopResult> {
   const { scenario, point, repeat } = useWorkspace.getState();
@@ -50,9 +45,9 @@ async function trace(benches: ReadyBench[], signal: AbortSignal): Promise<LoopRe
 }
 
 function obstacle(benches: Bench[]): string | null {
-  if (benches.length === 0) return 'No board takes part.';
+  if (benches.length === 0) return 'No board is ready to take part. See to one under Set up.';
   const busy = benches.find(({ activity }) => activity);
-  if (busy) return `${nameOf(busy)} is busy. Wait for it, or leave it out.`;
+  if (busy) return `${nameOf(busy)} is busy. Wait for it, or leave it out under Set up.`;
   return useWorkspace.getState().reading.problems.length > 0 ? 'Correct the scenario first.' : null;
 }
 

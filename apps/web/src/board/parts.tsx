@@ -72,8 +72,8 @@ export function Table({ name, headings, children }: { name: string; headings: st
       <table className="sheet" aria-label={name}>
         <thead>
           <tr>
-            {headings.map((heading) => (
-              <th key={heading} scope="col">
+            {headings.map((heading, index) => (
+              <th key={`${headings[index - 1]} ${heading}`} scope="col">
                 {heading}
               </th>
             ))}

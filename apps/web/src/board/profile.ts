@@ -13,10 +13,10 @@ export const nearestProfile = (chip: string) =>
 export const sourceOf = ({ chip, firmware }: Hello) => `${chipLabel(chip)}, firmware ${firmware}`;
 
 export function explainBasis({ chip, basis }: Pick<Hello, 'chip' | 'basis'>): string {
-  if (basis === 'measured') return 'These times are measured by the chip’s own clock.';
+  if (basis === 'measured') return 'A chip’s times are measured by its own clock.';
   return chip === 'virtual'
-    ? 'These times are emulated: they are this computer’s, and say nothing about a chip.'
-    : 'These times are emulated: each instruction counts as one cycle, and a real chip takes longer.';
+    ? 'A virtual board’s times are emulated: they are this computer’s, not a chip’s.'
+    : 'QEMU’s times are emulated: one cycle an instruction, which no chip reaches.';
 }
 
 export const rateOf = ({ bytes, seconds }: Measurement) => (bytes > 0 && seconds > 0 ? (8 * bytes) / seconds : null);

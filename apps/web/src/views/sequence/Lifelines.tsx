@@ -1,6 +1,6 @@
 import { catalogue } from '@handshake-lab/scenario';
 import { distinct } from '../../figure/distinct.ts';
-import { fitText } from '../../figure/text.ts';
+import { fitText, textWidth } from '../../figure/text.ts';
 import type { Interval } from '../../scene/intervals.ts';
 import { selectable } from '../../state/selection.ts';
 import { partColour, stateColour } from '../../ui/colours.ts';
@@ -13,7 +13,7 @@ export const HEADS_HEIGHT = 30;
 /** The hosts' names, above their lifelines. */
 export function Heads({ layout: { lanes } }: { layout: Layout }) {
   const pitch = (lanes[1]?.x ?? 200) - (lanes[0]?.x ?? 0);
-  const width = Math.min(pitch - 4, 120);
+  const width = Math.min(pitch - 4, Math.max(120, ...lanes.map(({ name }) => textWidth(name, 13, 600) + 16)));
   return lanes.map(({ x, name }) => (
     <g key={x} transform={`translate(${x} 0)`}>
       <title>{name}</title>
