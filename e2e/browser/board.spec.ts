@@ -1,19 +1,11 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
-import { expect, type Page } from '@playwright/test';
+import { expect } from '@playwright/test';
 import { csvParse } from 'd3-dsv';
-import { encodeFrame, KIND } from '../../packages/serial/src/frame.ts';
-import { FakeChip, fakeImage } from '../../packages/serial/src/testing/fake-chip.ts';
-import { GENERATED_FIRMWARE } from '../../scripts/lib/places.js';
+import { KIND } from '../../packages/serial/src/frame.ts';
 import { commandLine, type Lab } from './lab.ts';
+import { AGREED, boardRow, card, expectPresentable } from './serial/board-page.ts';
 import { type Cable, test } from './serial/workshop.ts';
 
 const TLS = 'TLS 1.3 with ML-KEM';
-const AGREED = /[1-9]\d*, same on both sides/;
-
-const card = (page: Page, id = 1) => page.getByRole('region', { name: `Board ${id}`, exact: true });
-const boardRow = (page: Page, id = 1) => page.getByRole('row', { name: `Board ${id}:` });
 
 async function connect(lab: Lab, id = 1): Promise<void> {
   await lab.button('Connect a board…').click();
@@ -28,11 +20,6 @@ async function handshake(lab: Lab, name: string): Promise<void> {
 
 async function exported(lab: Lab, item: string): Promise<string> {
   return (await lab.downloaded(() => lab.choose('Export', item))).bytes.toString();
-}
-
-async function expectAccessible(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`)).toEqual([]);
 }
 
 /** Calls `fault` in place of delivering the `count`th request of a kind. */
@@ -130,6 +117,7 @@ test('unplugging or resetting a board loses no result, and the other board goes 
   await lab.show('Handshake');
   await handshake(lab, TLS);
   for (const id of [1, 2]) await expect(boardRow(page, id)).toContainText(AGREED);
+  await expect(page.getByRole('region', { name: 'Views of the run' })).toBeInViewport({ ratio: 1 });
 
   for (const [fault, reason] of [
     [() => qemu.restart(), 'was reset'],
@@ -144,64 +132,6 @@ test('unplugging or resetting a board loses no result, and the other board goes 
   }
 });
 
-test('a blank ESP32-C3 is identified, flashed after a warning, and runs a handshake', async ({
-  lab,
-  page,
-  workshop,
-}) => {
-  const cable = await workshop.cable();
-  const chip = new FakeChip('esp32c3', cable.send);
-  const qemu = workshop.qemu(cable);
-  chip.program = (bytes) => chip.isBlank || qemu.receive(bytes);
-  cable.device = chip;
-  await lab.button('Connect a board…').click();
-  await expect(card(page)).toContainText('This ESP32-C3 needs the lab’s firmware');
-  await lab.button('Flash…').click();
-  await expect(page.getByRole('dialog')).toContainText('This overwrites the program');
-  await expectAccessible(page);
-  expect(chip.isBlank).toBe(true);
-  await lab.button('Overwrite and flash').click();
-  await expect(card(page)).toContainText('Flashed and verified. Ready.');
-  const image = readFileSync(join(GENERATED_FIRMWARE, 'esp32c3.bin'));
-  expect(chip.flash.subarray(0, image.length).equals(image)).toBe(true);
-  await lab.button('Run a handshake').click();
-  await expect(boardRow(page)).toContainText(AGREED);
-});
-
-test('a classic ESP32 is explained, and takes only an image that is meant for it', async ({ lab, page, workshop }) => {
-  const cable = await workshop.cable();
-  const chip = new FakeChip('esp32', cable.send, { wornAt: 20_000 });
-  cable.device = chip;
-  await lab.button('Connect a board…').click();
-  await expect(card(page)).toContainText('The classic ESP32 has Xtensa cores');
-  for (const [name, outcome] of [
-    ['esp32c3', 'for another chip'],
-    ['esp32', 'Verification failed'],
-  ] as const) {
-    expect(chip.isBlank).toBe(true);
-    await lab.button('Flash…').click();
-    await expect(lab.button('Overwrite and flash')).toHaveCount(0);
-    await lab.upload('Choose my own image…', fakeImage(name));
-    await lab.button('Overwrite and flash').click();
-    await expect(page.getByRole('alert')).toContainText(outcome);
-  }
-  await expect(card(page)).not.toContainText('Flashed and verified');
-});
-
-test('a firmware of another version is named, and flashing is offered', async ({ lab, page, workshop }) => {
-  const cable = await workshop.cable();
-  const payload = Buffer.from('{"protocol":2,"firmware":"0.9.0","chip":"esp32c6"}');
-  cable.intercept = ({ sequence }) => {
-    cable.send(encodeFrame({ kind: KIND.reply, sequence, payload }));
-    return false;
-  };
-  await lab.button('Connect a board…').click();
-  await expect(page.getByRole('alert')).toContainText('speaks version 2');
-  await expect(card(page)).toContainText('ESP32-C6');
-  await expect(lab.button('Flash…')).toBeEnabled();
-  await expect(lab.button('Self-test')).toHaveCount(0);
-});
-
 test('without Web Serial the page says so, and a virtual board follows the same steps', async ({ lab, page }) => {
   await page.evaluate(() => Reflect.deleteProperty(Object.getPrototypeOf(navigator), 'serial'));
   await lab.show('Board');
@@ -210,7 +140,7 @@ test('without Web Serial the page says so, and a virtual board follows the same 
   await lab.button('Virtual board').click();
   await lab.button('Self-test').click();
   await expect(card(page)).toContainText('checks passed');
-  await expectAccessible(page);
+  await expectPresentable(page);
 
   await lab.show('Measure');
   await lab.button('Start measuring').click();
@@ -218,13 +148,14 @@ test('without Web Serial the page says so, and a virtual board follows the same 
   expect(await exported(lab, 'Table (CSV)')).not.toContain('measured');
   await lab.button('Use as the scenario’s device').click();
   await expect(lab.setting('Basis of set costs')).toHaveValue('emulated');
-  await page.emulateMedia({ colorScheme: 'dark' });
-  await expectAccessible(page);
+  await expect(lab.button('In use as the scenario’s device')).toBeDisabled();
+  await expectPresentable(page);
 
   await lab.show('Handshake');
-  await handshake(lab, TLS);
+  await lab.button(TLS).click();
   await expect(boardRow(page)).toContainText(/emulated.*same on both sides/);
-  await expectAccessible(page);
+  await expect(page.locator('.stage text').filter({ hasText: 'Device (emulated)' })).toBeVisible();
+  await expectPresentable(page);
   await lab.setting('Signature').selectOption('falcon-512');
   await lab.button('Run this scenario').click();
   await expect(page.getByRole('alert')).toContainText('protocol.signature: A board has only these signatures');

@@ -17,6 +17,10 @@ export function BenchCard({ bench }: { bench: Bench }) {
   const hasCompany = useBenches(({ benches }) => benches.filter(isReady).length > 1);
   const busy = !!activity;
   const needsFirmware = !!board && !hello && !busy && (!chip || hasFirmware(chip));
+  function runFirstHandshake() {
+    update(id, { idle: false });
+    runHandshake('TLS 1.3 with ML-KEM');
+  }
   return (
     <section className="card" aria-label={`Board ${id}`}>
       <div className="row wrap">
@@ -31,7 +35,7 @@ export function BenchCard({ bench }: { bench: Bench }) {
                 Takes part
               </label>
             )}
-            <Action label="Run a handshake" primary busy={busy} run={() => runHandshake('TLS 1.3 with ML-KEM')} />
+            <Action label="Run a handshake" primary busy={busy} run={runFirstHandshake} />
             <Action label="Self-test" busy={busy} run={() => selfTest(id)} />
           </>
         )}

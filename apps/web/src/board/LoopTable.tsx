@@ -33,7 +33,8 @@ export function LoopTable({ result: { withBoards, predicted, boards } }: { resul
         {boards.map(({ name, device, basis, keysAgree, keysCompared }) => (
           <tr key={name}>
             <th scope="row">
-              {name} {basis && <BasisTag basis={basis} />}
+              {name}
+              {boards.length > 1 && `, as device ${device}`} {basis && <BasisTag basis={basis} />}
             </th>
             {TIMES.map((column) => (
               <Fragment key={column}>

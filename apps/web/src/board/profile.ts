@@ -6,9 +6,14 @@ import { chipLabel, type Hello, type Measurement } from '@handshake-lab/serial';
 import { groups } from 'd3-array';
 import type { Timings } from './benches.ts';
 
+const PROFILES = new Map([
+  ['esp32', 'esp32'],
+  ['esp32s3', 'esp32'],
+  ['esp32c6', 'esp32-c6'],
+]);
+
 /** The shipped profile that is nearest to a chip. QEMU has the instruction set and the memory of a C3. */
-export const nearestProfile = (chip: string) =>
-  ({ esp32: 'esp32', esp32s3: 'esp32', esp32c6: 'esp32-c6' })[chip] ?? 'esp32-c3';
+export const nearestProfile = (chip: string) => PROFILES.get(chip) ?? 'esp32-c3';
 
 export const sourceOf = ({ chip, firmware }: Hello) => `${chipLabel(chip)}, firmware ${firmware}`;
 
