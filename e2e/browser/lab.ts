@@ -2,7 +2,14 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
-import { test as base, expect, type Locator, type Page } from '@playwright/test';
+import {
+  type BrowserContext,
+  type BrowserContextOptions,
+  test as base,
+  expect,
+  type Locator,
+  type Page,
+} from '@playwright/test';
 
 const PROGRAM = fileURLToPath(new URL('../../apps/cli/bin/handshake-lab.js', import.meta.url));
 
@@ -58,14 +65,29 @@ export class Lab {
     return { path, bytes: await readFile(path) };
   }
 
+  async shareLink(): Promise<string> {
+    await this.button('Share').click();
+    const dialog = this.page.getByRole('dialog', { name: 'Share a link' });
+    const link = await dialog.getByRole('textbox').inputValue();
+    await dialog.getByRole('button', { name: 'Close' }).click();
+    return link;
+  }
+
   async upload(button: string, content: string | Buffer): Promise<void> {
     const [chooser] = await Promise.all([this.page.waitForEvent('filechooser'), this.button(button).click()]);
     await chooser.setFiles({ name: 'mine.yaml', mimeType: 'application/yaml', buffer: Buffer.from(content) });
   }
 }
 
+interface Fixtures {
+  lab: Lab;
+  /** Opens a link in a fresh profile. */
+  visit(link: string, options?: BrowserContextOptions): Promise<Lab>;
+  watch(context: BrowserContext, address: string): void;
+}
+
 /** Every test opens the page as `serve` serves it, and fails if the page logs an error or asks another host for anything. */
-export const test = base.extend<{ lab: Lab }, { address: string }>({
+export const test = base.extend<Fixtures, { address: string }>({
   address: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's dependencies from this pattern
     async ({}, use) => {
@@ -78,15 +100,41 @@ export const test = base.extend<{ lab: Lab }, { address: string }>({
     },
     { scope: 'worker' },
   ],
-  async lab({ page, address }, use) {
+  // biome-ignore lint/correctness/noEmptyPattern: as above
+  async watch({}, use) {
     const complaints: string[] = [];
-    page.on('pageerror', (error) => complaints.push(error.message));
-    page.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
-    page.on('request', (request) => request.url().includes(address) || complaints.push(`Asked for ${request.url()}`));
+    await use((context, address) => {
+      context.on('weberror', (error) => complaints.push(error.error().message));
+      context.on('console', (message) => message.type() === 'error' && complaints.push(message.text()));
+      context.on('request', (request) => {
+        if (
+          !request
+            .url()
+            .replace(/^blob:/, '')
+            .startsWith(address)
+        )
+          complaints.push(`Asked for ${request.url()}`);
+      });
+    });
+    expect(complaints).toEqual([]);
+  },
+  async lab({ page, context, address, watch }, use) {
+    watch(context, address);
     await page.goto(address);
     const lab = new Lab(page);
     await expect(lab.verdict).toContainText('The handshake took');
     await use(lab);
-    expect(complaints).toEqual([]);
+  },
+  async visit({ browser, watch }, use) {
+    const contexts: BrowserContext[] = [];
+    await use(async (link, options) => {
+      const context = await browser.newContext(options);
+      contexts.push(context);
+      watch(context, new URL(link).origin);
+      const page = await context.newPage();
+      await page.goto(link);
+      return new Lab(page);
+    });
+    for (const context of contexts) await context.close();
   },
 });
