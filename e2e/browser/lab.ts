@@ -39,6 +39,14 @@ export class Lab {
     return this.page.getByRole('complementary', { name: 'Scenario' }).getByLabel(label, { exact: true });
   }
 
+  /** The band of the first packet in the sequence diagram that carries this message. */
+  packet(message: string): Locator {
+    return this.diagram
+      .getByText(new RegExp(`^Packet \\d+: ${message}`))
+      .first()
+      .locator('..');
+  }
+
   async show(tab: string): Promise<void> {
     await this.page.getByRole('radio', { name: tab, exact: true }).click();
   }

@@ -55,13 +55,15 @@ export function comparisonCaption(entrants: Entrant[], figure: string): Caption 
 
 interface TimelineProps {
   entrants: Entrant[];
+  /** The height of each run, where there is more room than on a page of tables. */
+  lane?: number;
   onPacket?(entrant: Entrant, index: number): void;
 }
 
-export function Timeline({ entrants, onPacket }: TimelineProps) {
+export function Timeline({ entrants, lane = entrants.length > 2 ? 92 : 112, onPacket }: TimelineProps) {
   const [measure, room] = useSize();
   const legend = layOutLegend(legendEntries(entrants), room.width || Infinity);
-  const lane = entrants.length > 2 ? 92 : 112;
+
   const bottom = entrants.length * lane;
   return (
     <div ref={measure}>
