@@ -35,9 +35,7 @@ export interface Context {
 }
 
 export function scheduleOf(session: Session, { granted, kept }: Context): Schedule {
-  const schedule = new Schedule(granted, kept);
-  session.keys = schedule.nodes;
-  return schedule;
+  return new Schedule(session.keys, granted, kept);
 }
 
 /** Takes the bytes of a stream's two directions. */

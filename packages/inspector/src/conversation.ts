@@ -3,11 +3,13 @@
 import type { Packet } from '@handshake-lab/engine';
 import { bigEndian } from './bytes.ts';
 import type { Context, Session, Side, StreamReader } from './context.ts';
+import { followExchanges } from './ecqv/exchanges.ts';
 import { FlightReader } from './flights.ts';
 import { ledgerReader } from './iot-pki.ts';
 import { kademliaMessage } from './kademlia.ts';
 import { Layer, looseCargo } from './layer.ts';
 import { mqttReader } from './mqtt.ts';
+import { QuicConnection } from './quic/connection.ts';
 import { sliceOf } from './secrets.ts';
 import { unframedReader } from './streams.ts';
 import { TlsRecords } from './tls/records.ts';
@@ -49,7 +51,7 @@ function openFlow(session: Session, context: Context, isTcp: boolean, port: numb
       finish: () => reader.finish(),
     };
   }
-  if (!isTcp && port === PORTS.secure) return { add() {}, finish() {} };
+  if (!isTcp && port === PORTS.secure) return new QuicConnection(session, context);
   if (!isTcp) {
     session.protocol = 'Kademlia';
     const add: Flow['add'] = (_, datagram) => {
@@ -68,6 +70,7 @@ function openFlow(session: Session, context: Context, isTcp: boolean, port: numb
 
 /** `packets` are all those between two hosts, in the order of sending. */
 export function followConversation(packets: Packet[], context: Context): Session[] {
+  if (packets[0]?.transport === 'frame') return followExchanges(packets, context);
   const flows: { session: Session; flow: Flow; opening: number }[] = [];
   const byPorts = new Map<string, (typeof flows)[number]>();
   for (const packet of packets) {

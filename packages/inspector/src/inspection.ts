@@ -1,8 +1,9 @@
 import type { Packet, Secret, Trace } from '@handshake-lab/engine';
 import type { Context, Session } from './context.ts';
 import { followConversation } from './conversation.ts';
-import { type Layer, type Portion, portionsIn } from './layer.ts';
-import { KeyRing } from './secrets.ts';
+import { Layer, looseCargo, type Portion, portionsIn } from './layer.ts';
+import { KeyRing, sliceOf } from './secrets.ts';
+import { LOWPAN_FRAME } from './wire/lowpan.ts';
 
 interface Conversation {
   packets: Packet[];
@@ -46,6 +47,18 @@ export class Inspection {
       });
     }
     return [...merged.values()];
+  }
+
+  /** The layers of the link frame at this index, if the trace has its bytes. */
+  layersOfFrame(index: number): Portion[] {
+    const frame = this.trace.frames[index];
+    if (!frame?.bytes) return [];
+    const bytes = sliceOf(this.trace, frame.bytes);
+    const packet = this.trace.packets[(frame.packets[0] ?? 0) - 1];
+    if (packet?.transport === 'frame' && packet.bytes[1] === bytes.length) return this.layersOf(packet.number);
+    const [from, to] = frame.direction === 'up' ? [frame.host, 0] : [0, frame.host];
+    const origin = { from, to, connection: packet?.connection ?? null, packet: packet?.number ?? 0 };
+    return portionsIn(new Layer(LOWPAN_FRAME, looseCargo(origin, bytes)));
   }
 
   /** The sessions of one of the trace's connections, or all, in the order of their first packets. */

@@ -21,9 +21,8 @@ type Values<T> = { [Index in keyof T]: Uint8Array };
 
 /** Builds the graph of one session's keys. A node comes after its inputs. */
 export class Schedule {
-  readonly nodes: KeyNode[] = [];
-
   constructor(
+    private readonly nodes: KeyNode[],
     readonly granted: KeyRing,
     /** All that the engine kept. It is only compared with, and never opens anything. */
     private readonly kept: KeyRing,

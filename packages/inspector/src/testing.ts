@@ -3,9 +3,10 @@
 import type { Trace } from '@handshake-lab/engine';
 import { createNodePool } from '@handshake-lab/engine/node';
 import { requireScenario } from '@handshake-lab/scenario';
-import { afterAll } from 'vitest';
+import { afterAll, expect } from 'vitest';
+import type { Overheard } from './eavesdrop.ts';
 import { leavesOf } from './field.ts';
-import { type Inspection, layersIn } from './inspection.ts';
+import { Inspection, layersIn } from './inspection.ts';
 import type { Layer } from './layer.ts';
 
 export const pool = createNodePool(new URL('../../../dist/', import.meta.url), 1);
@@ -14,6 +15,16 @@ afterAll(() => pool.close());
 export async function traced(protocol: object | string, more: object = {}): Promise<Trace> {
   return (await pool.trace(requireScenario(JSON.stringify({ protocol, ...more })))).trace;
 }
+
+/** Leaves out every secret that the engine derived with a hash. */
+export const fromKeysAlone = (trace: Trace) =>
+  new Inspection(
+    trace,
+    trace.secrets.filter(({ label }) => !/^([A-Z0-9_]+|qupkiot session secret|ecqv (pre-)?link key)$/.test(label)),
+  );
+
+export const states = (heard: Overheard[], name: string) =>
+  heard.filter(({ message }) => message.name === name).map(({ state }) => state);
 
 export const allLayers = (inspection: Inspection) => inspection.sessions().flatMap(layersIn);
 
@@ -51,4 +62,16 @@ export function checksOf(inspection: Inspection) {
         keys.filter(({ check }) => check?.agrees === agrees).map(({ label }) => label);
       return { agree: labels(true), differ: labels(false) };
     });
+}
+
+/** Expects every layer to be open and named, and no recomputed key to differ. Gives the labels of those that agree. */
+export function expectReadable(inspection: Inspection): string[][] {
+  const layers = allLayers(inspection);
+  expect(unnamed(layers)).toEqual([]);
+  expect(
+    layers.filter(({ protection }) => protection === 'shut').map(({ name, packet }) => `${name} in ${packet}`),
+  ).toEqual([]);
+  const checks = checksOf(inspection);
+  expect(checks.flatMap(({ differ }) => differ)).toEqual([]);
+  return checks.map(({ agree }) => agree);
 }

@@ -166,16 +166,20 @@ export class Tls13Keys {
       expandLabel(value, label, digest),
     );
     this.traffic.set(logLabel(side, epoch), schedule.logged(secret, logLabel(side, epoch), this.random));
-    const keys = schedule.derive(
-      `${name} keys`,
-      `HKDF-Expand-Label of the secret, for ${cipher.toUpperCase()}.`,
-      [secret],
-      (value) => concatBytes(...Object.values(trafficKeys(value, cipher, isQuic))),
-    );
-    keys.parts = [
-      ['Key', keyBytes(cipher)],
-      ['IV', IV_BYTES],
-    ];
-    if (isQuic) keys.parts.push(['Header key', keyBytes(cipher)]);
+    addTrafficKeys(schedule, name, secret, cipher, isQuic);
   }
+}
+
+export function addTrafficKeys(schedule: Schedule, name: string, secret: KeyNode, cipher: Cipher, isQuic: boolean) {
+  const keys = schedule.derive(
+    `${name} keys`,
+    `HKDF-Expand-Label of the secret, for ${cipher.toUpperCase()}.`,
+    [secret],
+    (value) => concatBytes(...Object.values(trafficKeys(value, cipher, isQuic))),
+  );
+  keys.parts = [
+    ['Key', keyBytes(cipher)],
+    ['IV', IV_BYTES],
+  ];
+  if (isQuic) keys.parts.push(['Header key', keyBytes(cipher)]);
 }

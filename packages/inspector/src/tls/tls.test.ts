@@ -1,17 +1,8 @@
-import type { Trace } from '@handshake-lab/engine';
 import { describe, expect, test } from 'vitest';
-import { classicalKeys, eavesdrop, Inspection, inspect, locate, longTermKeys, packetsOf, sizeOf } from '../index.ts';
-import { allLayers, checksOf, traced, unnamed } from '../testing.ts';
+import { classicalKeys, eavesdrop, inspect, locate, longTermKeys, packetsOf, sizeOf } from '../index.ts';
+import { allLayers, checksOf, expectReadable, fromKeysAlone, states, traced, unnamed } from '../testing.ts';
 
 const traffic = { connections: 2, request: 20, response: 30 };
-/** Leaves out every secret that the engine derived with a hash. */
-const fromKeysAlone = (trace: Trace) =>
-  new Inspection(
-    trace,
-    trace.secrets.filter(({ label }) => !/^[A-Z0-9_]+$/.test(label)),
-  );
-const states = (heard: ReturnType<typeof eavesdrop>, name: string) =>
-  heard.filter(({ message }) => message.name === name).map(({ state }) => state);
 
 describe('noble recomputes the keys and opens every record', () => {
   test.each([
@@ -27,14 +18,9 @@ describe('noble recomputes the keys and opens every record', () => {
     { type: 'mqtt', security: 'tls13', qos: 1, resumption: '0-rtt' },
     { type: 'iot-pki' },
   ])('%j', async (protocol) => {
-    const inspection = fromKeysAlone(await traced(protocol, { traffic }));
-    const layers = allLayers(inspection);
-    expect(unnamed(layers)).toEqual([]);
-    expect(layers.filter(({ protection }) => protection === 'shut')).toEqual([]);
-    const checks = checksOf(inspection);
+    const checks = expectReadable(fromKeysAlone(await traced(protocol, { traffic })));
     expect(checks.length).toBeGreaterThanOrEqual(2);
-    for (const { agree, differ } of checks) {
-      expect(differ).toEqual([]);
+    for (const agree of checks) {
       expect(agree).toEqual(expect.arrayContaining(['Client Finished', 'Server Finished']));
       expect(agree.some((label) => /^(Master|Server application) secret$/.test(label))).toBe(true);
     }

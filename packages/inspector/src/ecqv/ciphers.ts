@@ -38,18 +38,13 @@ export function reconstruct(suite: Suite, certificate: Uint8Array, identity: Uin
   return encode(decode(suite, certificate).multiply(e).add(decode(suite, authority)));
 }
 
-export function publicKeyOf({ Point }: Suite, privateKey: Uint8Array): Uint8Array {
-  return encode(Point.BASE.multiply(bytesToNumberBE(privateKey)));
-}
-
 /** MGF1, for a key no longer than the hash. */
 export function deriveKey({ hash }: Suite, ...seed: Uint8Array[]): Uint8Array {
   return hash(concatBytes(...seed, new Uint8Array(4))).subarray(0, BLOCK);
 }
 
-export function preLinkKey(suite: Suite, privateKey: Uint8Array, publicKey: Uint8Array): Uint8Array {
-  const shared = encode(decode(suite, publicKey).multiply(bytesToNumberBE(privateKey)));
-  return deriveKey(suite, shared.subarray(0, suite.pointBytes / 2));
+export function sharedX(suite: Suite, privateKey: Uint8Array, publicKey: Uint8Array): Uint8Array {
+  return encode(decode(suite, publicKey).multiply(bytesToNumberBE(privateKey))).subarray(0, suite.pointBytes / 2);
 }
 
 const padded = (bytes: Uint8Array) => concatBytes(bytes, new Uint8Array((BLOCK - (bytes.length % BLOCK)) % BLOCK));
@@ -59,18 +54,21 @@ export function cbcMac(key: Uint8Array, ...parts: Uint8Array[]): Uint8Array {
   return cipher.encrypt(padded(concatBytes(...parts))).subarray(-BLOCK);
 }
 
+export const encrypts = (level: number) => level >= 4;
+export const micBytes = (level: number) => (level % 4 === 0 ? 0 : 2 << (level % 4));
+
 /** CCM* (IEEE 802.15.4, annex B); the nonce ends in the security level. Gives `null` if the MIC is wrong. */
 export function openCcmStar(key: Uint8Array, nonce: Uint8Array, header: Uint8Array, sealed: Uint8Array) {
   const level = nonce.at(-1) ?? 0;
-  const micBytes = level % 4 === 0 ? 0 : 2 << (level % 4);
-  const body = sealed.subarray(0, sealed.length - micBytes);
+  const tagBytes = micBytes(level);
+  const body = sealed.subarray(0, sealed.length - tagBytes);
   const stream = (block: number) => ctr(key, Uint8Array.of(1, ...nonce, 0, block));
-  const payload = level >= 4 ? stream(1).decrypt(body) : body;
-  if (micBytes === 0) return payload;
+  const payload = encrypts(level) ? stream(1).decrypt(body) : body;
+  if (tagBytes === 0) return payload;
 
-  const [associated, message] = level >= 4 ? [header, payload] : [concatBytes(header, payload), new Uint8Array()];
-  const flags = 0x40 | ((micBytes / 2 - 1) << 3) | 1;
+  const [associated, message] = encrypts(level) ? [header, payload] : [concatBytes(header, payload), new Uint8Array()];
+  const flags = 0x40 | ((tagBytes / 2 - 1) << 3) | 1;
   const first = Uint8Array.of(flags, ...nonce, ...numberToBytesBE(message.length, 2));
   const tag = cbcMac(key, first, padded(concatBytes(numberToBytesBE(associated.length, 2), associated)), message);
-  return equalBytes(stream(0).encrypt(tag.subarray(0, micBytes)), sealed.subarray(body.length)) ? payload : null;
+  return equalBytes(stream(0).encrypt(tag.subarray(0, tagBytes)), sealed.subarray(body.length)) ? payload : null;
 }
