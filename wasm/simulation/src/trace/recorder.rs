@@ -111,7 +111,9 @@ impl Recorder {
 
     pub fn frame(&mut self, host: HostId, frame: &network::Frame<'_>) {
         for &number in frame.packets {
-            if let Some(packet) = self.recorded(number) {
+            // A link that missed its acknowledgement repeats a frame whose packet has arrived.
+            let is_under_way = |packet: &&mut Packet| packet.arrived == packet.sent || frame.end <= packet.arrived;
+            if let Some(packet) = self.recorded(number).filter(is_under_way) {
                 let (start, end) = packet.on_air.unwrap_or((frame.start, frame.end));
                 packet.on_air = Some((start.min(frame.start), end.max(frame.end)));
             }
