@@ -65,8 +65,19 @@ impl Key {
         let intact = match &self.state {
             State::Aes(key) => key.decrypt_inout_detached(nonce.into(), associated, text.into(), tag.into()).is_ok(),
             State::ChaCha(key) => key.decrypt_inout_detached(nonce.into(), associated, text.into(), tag.into()).is_ok(),
+            #[cfg(feature = "fuzzing")]
+            State::Sized(_) if IGNORES_TAGS.get() => true,
             State::Sized(key) => *tag == stand_in::array(&[key, nonce, associated, text]),
         };
         if intact { Ok(text) } else { Err(Error::BadTag) }
     }
+}
+
+#[cfg(feature = "fuzzing")]
+std::thread_local!(static IGNORES_TAGS: core::cell::Cell<bool> = const { core::cell::Cell::new(false) });
+
+/// From now on this thread's sized keys open anything, so that a fuzzer reaches the parsers behind them.
+#[cfg(feature = "fuzzing")]
+pub fn ignore_sized_tags() {
+    IGNORES_TAGS.set(true);
 }

@@ -3,7 +3,10 @@
 //! Keys are dotted paths and values are in base units, as in `json!({"link.delay": 0.05})`. The defaults that a
 //! variant prefers elsewhere, such as a link's radio, are the scenario reader's business and are not applied.
 
+use std::rc::Rc;
+
 use lab_base::settings::{Point, Problem};
+use lab_protocols::Protocol;
 use serde_json::Value;
 
 use crate::trace::Trace;
@@ -54,7 +57,7 @@ pub fn with(mut base: Value, more: Value) -> Value {
     base
 }
 
-pub fn plan(point: Value) -> Result<std::rc::Rc<Plan>, Problem> {
+pub fn plan(point: Value) -> Result<Rc<Plan>, Problem> {
     thread_local!(static PATHS: Vec<String> = known_paths());
     for path in point.as_object().expect("a map").keys() {
         assert!(PATHS.with(|paths| paths.contains(path)), "no setting {path}");
@@ -64,16 +67,25 @@ pub fn plan(point: Value) -> Result<std::rc::Rc<Plan>, Problem> {
 
 /// The rows of every repeat.
 pub fn simulate(point: Value) -> Outcome {
-    run(point, false)
+    run(checked(point), false)
+}
+
+/// The same, with something put around the point's protocol.
+pub fn simulate_wrapped(point: Value, wrap: impl FnOnce(Box<dyn Protocol>) -> Box<dyn Protocol>) -> Outcome {
+    let plan = Rc::into_inner(checked(point)).expect("a new plan has one owner");
+    run(Rc::new(Plan { protocol: wrap(plan.protocol), ..plan }), false)
 }
 
 /// The rows of every repeat and the trace of the first.
 pub fn traced(point: Value) -> Outcome {
-    run(point, true)
+    run(checked(point), true)
 }
 
-fn run(point: Value, traced: bool) -> Outcome {
-    let plan = plan(point).unwrap_or_else(|problem| panic!("{}: {}", problem.path, problem.message));
+fn checked(point: Value) -> Rc<Plan> {
+    plan(point).unwrap_or_else(|problem| panic!("{}: {}", problem.path, problem.message))
+}
+
+fn run(plan: Rc<Plan>, traced: bool) -> Outcome {
     let names: Vec<_> = plan.columns().iter().map(|column| column.name).collect();
     let outcomes = crate::outcomes::all();
     let mut outcome = Outcome { rows: Vec::new(), warnings: Vec::new(), trace: Trace::default() };

@@ -144,6 +144,23 @@ mod tests {
         assert_eq!(feed(&mut Reassembler::new(Span::seconds(60), None), &payloads, 0), [packet]);
     }
 
+    #[test]
+    fn damaged_fragments_never_keep_a_later_packet_out() {
+        lab_fuzz::fuzz(3000, |mut random| {
+            let mut reassembler = Reassembler::new(Span::seconds(60), Some(2));
+            let (packet, whole) = fragments(48 + random.below(600) as usize, 1);
+            let mut damaged = [&whole[..], &whole].concat();
+            for payload in &mut damaged {
+                if random.chance(0.5) {
+                    lab_fuzz::damage(payload, &mut random);
+                }
+            }
+            feed(&mut reassembler, &damaged, 0);
+            assert!(reassembler.buffers.len() <= 2);
+            assert_eq!(feed(&mut reassembler, &whole, 60), [packet]);
+        });
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 

@@ -171,6 +171,8 @@ impl Run {
             Action::Connect(socket, to) => self.connect(id, socket, to, cause),
             Action::Send(socket, data) => self.write(socket, data, cause),
             Action::Close(socket) => self.close(socket, cause),
+            // An address that was read from the wire may be nobody's.
+            Action::Datagram { to, .. } if to.host.index() >= self.hosts.len() => {}
             Action::Datagram { port, to, data, stall } => self.send_datagram(id.port(port), to, data, cause, stall),
             Action::Frame { to, data, stall } => self.send_frame(id, to, data, cause, stall),
             Action::HoldOpen(open) => {
