@@ -40,7 +40,7 @@ function basisColumn({ assignments, sweep }: Scenario): ExtraColumns {
 
 export function resultCsv(scenario: Scenario, dialect: Dialect = 'standard', more?: ExtraColumns): ResultCsv {
   const extras = [basisColumn(scenario), more ?? []].flat().filter(({ names }) => names.length > 0);
-  const { separator, mark, numbers, cell, line } = cellFormat(dialect);
+  const { separator, mark, numbers, rowsOfNumbers, cell, line } = cellFormat(dialect);
   const names = columnsOf(scenario).map(({ name }) => name);
   const prepare = ({ point, columns }: RunResult) => ({
     point,
@@ -49,6 +49,7 @@ export function resultCsv(scenario: Scenario, dialect: Dialect = 'standard', mor
     // -1 for a column of another protocol in the sweep.
     indices: names.map((name) => columns.findIndex((column) => column.name === name)),
   });
+  const figureCells = rowsOfNumbers();
   let prepared: ReturnType<typeof prepare> | undefined;
 
   function* eachLine(run: RunResult): Generator<string> {
@@ -58,7 +59,7 @@ export function resultCsv(scenario: Scenario, dialect: Dialect = 'standard', mor
     const end = (client = NaN) =>
       extras.length > 0 ? separator + line(extras.flatMap(({ cells }) => cells(run.point, client))) : LINE_END;
     const format = (row: number[], outcome: string, figures: number[]) =>
-      `${start}${numbers([repeat, ...row])}${middle}${outcome}${separator}${numbers(figures)}${end(row[0])}`;
+      `${start}${numbers([repeat, ...row])}${middle}${outcome}${separator}${figureCells(figures)}${end(row[0])}`;
     if (run.fault)
       yield format(
         [NaN, NaN],

@@ -11,6 +11,8 @@ export interface CellFormat {
   mark: string;
   /** Cells with separators between them. NaN is an empty one. */
   numbers(values: number[]): string;
+  /** The same for row after row of one length. Most cells repeat the one above, and are not formatted again. */
+  rowsOfNumbers(): (values: number[]) => string;
   cell(value: Value): string;
   line(values: Value[]): string;
 }
@@ -18,10 +20,22 @@ export interface CellFormat {
 export function cellFormat(dialect: Dialect): CellFormat {
   const european = dialect === 'excel-eu';
   const separator = european ? ';' : ',';
-  // The shortest digits that read back exactly, on every platform. JSON writes a row of them twice as fast as a loop.
-  const numbers = (values: number[]) => {
-    const cells = JSON.stringify(values).slice(1, -1).replaceAll('null', '');
-    return european ? cells.replaceAll(',', ';').replaceAll('.', ',') : cells;
+  // The shortest digits that read back exactly, on every platform.
+  const number = (value: number) => {
+    if (!Number.isFinite(value)) return '';
+    return european ? String(value).replace('.', ',') : String(value);
+  };
+  const rowsOfNumbers = () => {
+    const [above, cells]: [number[], string[]] = [[], []];
+    return (values: number[]) => {
+      for (let index = 0; index < values.length; index++) {
+        const value = values[index] ?? NaN;
+        if (Object.is(value, above[index])) continue;
+        above[index] = value;
+        cells[index] = number(value);
+      }
+      return cells.join(separator);
+    };
   };
   const text = (value: string) => {
     // A spreadsheet would run these as formulas.
@@ -30,13 +44,14 @@ export function cellFormat(dialect: Dialect): CellFormat {
   };
   const cell = (value: Value): string => {
     if (value === null) return '';
-    if (typeof value === 'number') return numbers([value]);
+    if (typeof value === 'number') return number(value);
     return text(Array.isArray(value) ? value.flat().join(' ') : String(value));
   };
   return {
     separator,
     mark: european ? '\ufeff' : '',
-    numbers,
+    numbers: (values) => values.map(number).join(separator),
+    rowsOfNumbers,
     cell,
     line: (values) => values.map(cell).join(separator) + LINE_END,
   };
