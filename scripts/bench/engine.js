@@ -1,6 +1,6 @@
 // The engine's benchmarks. Each gives lines of what was measured, the figure, and whether it meets its target.
 
-import { ns3, ours } from './measure.js';
+import { ns3, ours, primitives } from './measure.js';
 
 /** @typedef {[what: string, figure: string, met?: boolean]} Line */
 
@@ -77,13 +77,13 @@ export const ENGINE_BENCHMARKS = {
   },
   tls() {
     const [sized, real] = [handshakeCost('sized', 100), handshakeCost('real', 2)];
-    // A sized handshake is everything but the primitives, so they cost at least the difference.
-    const overhead = real / (real - sized);
+    const bare = primitives();
+    const overhead = real / bare;
     return [
       ['ML-KEM-512 and Falcon-512, sized (target 5,000)', `${(1 / sized).toFixed(0)} a CPU second`, 1 / sized >= 5000],
       [
         'The same, real (target 1.3 times its primitives)',
-        `${(1 / real).toFixed(0)} a CPU second, at most ${overhead.toFixed(2)} times`,
+        `${(1 / real).toFixed(0)} a CPU second against ${(1 / bare).toFixed(0)}: ${overhead.toFixed(2)} times`,
         overhead <= 1.3,
       ],
     ];

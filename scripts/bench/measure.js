@@ -1,15 +1,18 @@
-// Times whole processes: ours through the command line, and ns-3's.
+// Times whole processes, ours through the command line and ns-3's, and bare cryptography.
 
 import { spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ROOT } from '../lib/places.js';
-import { output, SetupError } from '../lib/shell.js';
+import { ROOT, WASM } from '../lib/places.js';
+import { output, run, SetupError } from '../lib/shell.js';
+import { requireRust, TARGET } from '../lib/toolchain.js';
 
 /** @typedef {{ cpu: number, wall: number, memory: number, finished: number }} Cost Seconds, bytes and connections. */
 
-const TRIES = 3;
+const TRIES = 5;
+/** With this variable set, Node reads a whole store of certificates before any program starts. */
+const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 const REPORT = `process.on('exit', () => console.log(JSON.stringify(process.resourceUsage())))`;
 
 const folder = mkdtempSync(join(tmpdir(), 'handshake-lab-bench-'));
@@ -27,7 +30,7 @@ export function ours(scenario, workers = 1) {
   const command = [join(ROOT, 'apps/cli/bin/handshake-lab.js'), 'run', file, '--out', csv, '--workers', `${workers}`];
   return best(() => {
     const started = performance.now();
-    const done = spawnSync(process.execPath, ['--import', `data:text/javascript,${REPORT}`, ...command]);
+    const done = spawnSync(process.execPath, ['--import', `data:text/javascript,${REPORT}`, ...command], { env });
     const wall = (performance.now() - started) / 1000;
     if (done.status !== 0) throw new SetupError(`The benchmark's run failed: ${done.stderr}`);
     const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(`${done.stdout}`);
@@ -46,4 +49,23 @@ export function ns3(clients) {
     const started = performance.now();
     return { ...JSON.parse(output(program, [`${clients}`])), wall: (performance.now() - started) / 1000 };
   });
+}
+
+/** CPU seconds for the public-key work of one handshake with a chain of two certificates, in WASM as the engine's is. */
+export function primitives() {
+  const rust = requireRust();
+  const build = ['build', '--quiet', '--release', '--target', TARGET, '--package', 'lab-liboqs', '--example', 'bare'];
+  run('cargo', build, { cwd: WASM, env: rust });
+  const bytes = readFileSync(join(rust.CARGO_TARGET_DIR ?? '', TARGET, 'release/examples/bare.wasm'));
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(bytes));
+  const handshakes = /** @type {(count: number, certificates: number) => number} */ (exports.handshakes);
+  const time = (/** @type {number} */ count) => {
+    const started = process.cpuUsage();
+    if (handshakes(count, 2) !== count) throw new Error('A bare handshake failed.');
+    const { user, system } = process.cpuUsage(started);
+    return (user + system) / 1e6;
+  };
+  const least = (/** @type {number} */ count) => Math.min(...Array.from({ length: TRIES }, () => time(count)));
+  // The difference leaves out making the server's key.
+  return (least(300) - least(0)) / 300;
 }
