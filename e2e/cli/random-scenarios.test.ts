@@ -93,6 +93,7 @@ test.each(variantsOf('protocol'))(
       const { run, trace } = await pool.trace(scenario);
       const rows = [...rowsOf(run)];
       expect(rows).toHaveLength(texts.devices * texts['traffic.connections']);
+      expect(run.warnings.map(({ path }) => path)).not.toContain('eventLimit');
       rows.forEach(expectTimesAddUp);
       if (!trace.truncated) expectPacketsConserved(rows, trace);
       for await (const again of pool.sweep(scenario)) expect(again.rows).toEqual(run.rows);

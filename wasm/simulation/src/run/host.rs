@@ -150,7 +150,8 @@ impl Run {
 
     fn perform(&mut self, id: HostId, actions: Vec<(Cause, Action)>) {
         for (cause, action) in actions {
-            if cause.at() == self.now() && self.hosts[id.index()].pending == 0 {
+            // A note takes no event, or tracing would change which events fit under the limit.
+            if matches!(action, Action::Note(_)) || cause.at() == self.now() && self.hosts[id.index()].pending == 0 {
                 self.act(id, &cause, action);
             } else {
                 self.hosts[id.index()].pending += 1;

@@ -97,6 +97,11 @@ impl Ledger {
         self.accounts[id.0 as usize].ending.is_some()
     }
 
+    /// Whether the device of a connection that has ended is busy with another.
+    pub fn has_later_under_way(&self, id: ConnectionId) -> bool {
+        self.current[(id.0 / self.connections) as usize].is_some_and(|current| !self.has_ended(current))
+    }
+
     pub fn count(&self, outcome: &Term) -> usize {
         self.accounts
             .iter()

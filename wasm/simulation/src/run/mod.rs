@@ -154,10 +154,15 @@ impl Run {
     /// What is doubtful about the results.
     pub fn warnings(&self) -> Vec<Problem> {
         let stopped = self.world.ledger.count(&STOPPED);
-        let message = format!(
-            "The run reached its limit of events with {stopped} connections unfinished; their rows say `stopped`."
-        );
-        let limit = (stopped > 0).then(|| Problem::new("eventLimit", message));
+        let message = match stopped {
+            0 => "The run reached its limit of events after its last connection; bytes and energy may be short.".into(),
+            _ => format!(
+                "The run reached its limit of events with {stopped} connections unfinished; their rows say `stopped`."
+            ),
+        };
+        let is_cut_short =
+            self.events_handled == self.plan.settings.event_limit && self.world.queue.next_time().is_some();
+        let limit = (stopped > 0 || is_cut_short).then(|| Problem::new("eventLimit", message));
         self.world.ledger.memory_warning(&self.plan.hardware.device).into_iter().chain(limit).collect()
     }
 
@@ -177,6 +182,7 @@ impl Run {
         match event {
             Event::Boot(host) => self.call(host, Input::Boot, Cause::origin(Time::ZERO, None), None),
             Event::Start(connection) => self.start(connection),
+            Event::TimeLimit(connection) if self.world.ledger.has_ended(connection) => self.clear_up(connection),
             Event::TimeLimit(connection) => self.abandon(connection, &TIMEOUT),
             Event::ServerDeadline(connection) if self.world.ledger.server_is_secured(connection) => {}
             Event::ServerDeadline(connection) => self.abandon(connection, &SERVER_DEADLINE),
@@ -209,10 +215,28 @@ impl Run {
             return;
         }
         self.drop_sockets_of(id);
-        for host in [self.world.ledger.device_of(id), HostId::SERVER] {
-            self.call(host, Input::Abandon, Cause::origin(now, Some(id)), None);
-        }
+        self.give_up(id);
         self.schedule_next(id);
+    }
+
+    /// A device that never heard of its connection's end would go on trying for ever.
+    fn clear_up(&mut self, id: ConnectionId) {
+        let device = self.world.ledger.device_of(id);
+        if !self.held_open.contains(&device) {
+            return;
+        }
+        if self.world.ledger.has_later_under_way(id) {
+            // Giving up would end that one too.
+            self.world.queue.schedule(self.now() + self.plan.settings.time_limit, Event::TimeLimit(id));
+        } else {
+            self.give_up(id);
+        }
+    }
+
+    fn give_up(&mut self, id: ConnectionId) {
+        for host in [self.world.ledger.device_of(id), HostId::SERVER] {
+            self.call(host, Input::Abandon, Cause::origin(self.now(), Some(id)), None);
+        }
     }
 
     fn schedule_next(&mut self, ended: ConnectionId) {

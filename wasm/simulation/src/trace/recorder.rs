@@ -48,7 +48,8 @@ impl Recorder {
         (!self.trace.truncated).then_some(&mut self.trace)
     }
 
-    pub fn finish(self) -> Trace {
+    pub fn finish(mut self) -> Trace {
+        self.trace.notes.sort_by_key(|note| note.time);
         self.trace
     }
 

@@ -95,6 +95,26 @@ fn a_key_that_is_not_the_one_in_the_dht_is_refused() {
 }
 
 #[test]
+fn a_device_that_never_hears_its_refusal_gives_up_at_the_time_limit() {
+    // The NAT forgets the device while the server is asking the DHT.
+    let deaf = json!({"protocol.fault": "wrong-key", "link.natTimeout": 0.11, "timeLimit": 600, "eventLimit": 1e6});
+    let outcome = traced(point("qupkiot", with(deaf, exchanges(2))));
+    assert!(outcome.warnings.is_empty());
+    let from_device = outcome.trace.packets.iter().filter(|packet| packet.from == 1);
+    let last = from_device.map(|packet| packet.sent.elapsed().as_seconds()).fold(0.0, f64::max);
+    assert!((300.0..1300.0).contains(&last), "{last}");
+}
+
+#[test]
+fn tracing_does_not_move_the_event_limit() {
+    for limit in (20..400).step_by(20) {
+        let point = point("qupkiot", json!({"eventLimit": limit}));
+        let packets = |outcome| column(&outcome, "wire_up_bytes");
+        assert_eq!(packets(traced(point.clone())), packets(simulate(point)), "{limit}");
+    }
+}
+
+#[test]
 fn a_replayed_handshake_is_refused_whether_full_or_resumed() {
     for point in variants_and_modes(with(exchanges(5), json!({"protocol.fault": "replay"}))) {
         assert_eq!(outcomes(&simulate(point)), ["ok", "bad-confirmation", "ok", "ticket-refused", "ok"]);
