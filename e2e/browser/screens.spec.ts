@@ -1,58 +1,97 @@
-import { AxeBuilder } from '@axe-core/playwright';
-import { expect, type Page } from '@playwright/test';
+// Pages and views are found in the page itself, so a new one is inspected without a change here.
+
+import { existsSync, readdirSync } from 'node:fs';
+import { expect, type Locator, type Page } from '@playwright/test';
 import { test } from './lab.ts';
+import { faultsOf, inspect } from './screens/inspect.ts';
 
-/** The texts in figures that cover one another, or that stick out at the sides. */
-function crowdedTexts(page: Page): Promise<string[]> {
-  return page.locator('main svg:has(text)').evaluateAll((figures) =>
-    figures.flatMap((figure) => {
-      const frame = figure.getBoundingClientRect();
-      const texts = [...figure.querySelectorAll('text')].map((text) => ({
-        words: text.textContent,
-        box: text.getBoundingClientRect(),
-      }));
-      return texts.flatMap(({ words, box }, index) => {
-        const covered = texts.slice(0, index).find(({ box: other }) => {
-          const across = Math.min(box.right, other.right) - Math.max(box.left, other.left);
-          const down = Math.min(box.bottom, other.bottom) - Math.max(box.top, other.top);
-          return across > 1 && down > 2;
-        });
-        if (covered) return [`"${words}" covers "${covered.words}"`];
-        return box.left < frame.left - 1 || box.right > frame.right + 1 ? [`"${words}" is cut off`] : [];
-      });
-    }),
-  );
-}
+const SOURCE = new URL('../../apps/web/src/', import.meta.url);
+const STAGE = '.stage';
+const OVERLAY = ':modal, :popover-open';
 
-test('no screen has crowded text or an accessibility violation, in light or dark', async ({ lab, page }) => {
-  async function inspect(...schemes: ('light' | 'dark')[]) {
+/** How many folders register a page or a view. */
+const registered = (folder: string, file: string) =>
+  readdirSync(new URL(folder, SOURCE)).filter((name) => existsSync(new URL(`${folder}${name}/${file}`, SOURCE))).length;
+
+const optionsOf = (within: Page | Locator, name?: string) =>
+  within.getByRole('radiogroup', { name, exact: true }).locator('label').allInnerTexts();
+
+test('every page is accessible, uncrowded and within the keyboard’s reach', async ({ lab, page }) => {
+  const pages = await optionsOf(page, 'Page');
+  expect(pages).toHaveLength(registered('./', 'page.ts'));
+  for (const name of pages) {
+    await lab.show(name);
+    await inspect(lab, `Page ${name}`);
+  }
+});
+
+test('so is every view, in the first example that has it', async ({ lab, page }) => {
+  const views = registered('views/', 'view.ts');
+  const seen = new Set<string>();
+  for (let index = 0; seen.size < views; index++) {
+    await lab.button('Examples').click();
+    const example = page.getByRole('menuitem').nth(index);
+    await expect(example, `An example with a view other than ${[...seen].join(', ')}`).toBeVisible();
+    await example.click();
+    if (await page.getByRole('radio', { name: 'Sweep' }).isChecked()) continue;
     await lab.settled();
-    await expect.poll(() => crowdedTexts(page)).toEqual([]);
-    for (const colorScheme of schemes) {
-      await page.emulateMedia({ colorScheme });
-      const { violations } = await new AxeBuilder({ page }).analyze();
-      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html}`)).toEqual([]);
+    for (const name of await optionsOf(page, 'View')) {
+      if (seen.has(name)) continue;
+      seen.add(name);
+      await lab.show(name);
+      await inspect(lab, `View ${name}`, 'main');
     }
   }
+});
 
-  await inspect();
+test('so are the details, the editor, a sweep, the menus, the dialogs and a presentation', async ({ lab, page }) => {
   await lab.choose('Examples', 'A crowded NB-IoT cell');
   await expect(page.getByLabel('Device shown')).toBeVisible();
   await lab.diagram.getByText('ServerHello').first().dispatchEvent('click');
-  await lab.show('Journey');
-  await expect(lab.details).toContainText(/On the link: \d+ frames/i);
-  await inspect('light', 'dark');
-  await page.keyboard.press('Escape');
-  for (const view of ['Network', 'Channel']) {
-    await lab.show(view);
-    await inspect();
+  await expect(lab.details.getByRole('radio').first()).toBeVisible();
+  for (const tab of await optionsOf(lab.details)) {
+    await lab.show(tab);
+    await inspect(lab, `Details ${tab}`, STAGE);
   }
-  await lab.show('Energy');
-  await lab.show('Text');
-  await expect(page.getByLabel('Scenario text')).toBeVisible();
-  await inspect('light');
+  await expect(lab.details).toContainText(/On the link: \d+ frames/i);
 
   await lab.choose('Examples', 'Signatures under loss');
+  await lab.show('Text');
+  await expect(page.getByLabel('Scenario text')).toBeVisible();
   await expect(page.getByText(/^Finished/)).toBeVisible();
-  await inspect('dark');
+  await inspect(lab, 'A sweep and its text');
+
+  for (const name of ['Recent work', 'Download', 'Share', 'Show the keys']) {
+    await lab.button(name).press('Enter');
+    await expect(page.locator(OVERLAY)).toBeVisible();
+    await inspect(lab, name, OVERLAY);
+    await page.keyboard.press('Escape');
+  }
+
+  await lab.choose('Examples', 'Post-quantum TLS 1.3');
+  await lab.button('Present').click();
+  await expect(lab.button('Stop presenting')).toBeVisible();
+  await inspect(lab, 'Presenting');
+});
+
+test('the inspection finds faults that are planted', async ({ lab, page }) => {
+  await page.setContent(`<style>p { margin: 0 } .pale { color: light-dark(#000, #333) }</style>
+    <main style="color-scheme: light dark; background: Canvas; color: CanvasText">
+      <p>Under</p><p style="margin-top: -12px">Over</p>
+      <p style="width: 20px; overflow: hidden">Clipped</p>
+      <select aria-label="Narrow" style="width: 40px"><option>Squeezed</select>
+      <p class="pale">Pale</p><p style="cursor: pointer">Mouse only</p>
+      <button style="outline: none">Ringless</button>
+      <svg width="60" height="20" fill="currentColor"><text y="15">Drawn</text><text x="20" y="15">Overdrawn</text></svg>
+    </main>`);
+  expect(await faultsOf(lab, 'main')).toEqual([
+    '"Clipped" is cut off',
+    '"Overdrawn" is cut off',
+    '"Squeezed" is cut off',
+    '"Over" covers "Under"',
+    '"Overdrawn" covers "Drawn"',
+    'color-contrast in dark: <p class="pale">Pale</p>',
+    '<button> "Ringless" does not show its focus',
+    '<p> "Mouse only" is out of the keyboard’s reach',
+  ]);
 });

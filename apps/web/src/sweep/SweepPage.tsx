@@ -21,8 +21,10 @@ const secondChart = keepChart('sweep.secondChart');
 
 export function SweepPage() {
   const scenario = useWorkspace((workspace) => workspace.scenario);
+  const latest = useSweep((sweep) => sweep.results);
   // Deferred, so that drawing many points gives way to the user and to the workers' messages.
-  const results = useDeferredValue(useSweep((sweep) => sweep.results));
+  const results = useDeferredValue(latest);
+  const isAboutToRun = useSweep((sweep) => sweep.scenario !== scenario) && countRuns(scenario) <= MOST_RUNS_UNASKED;
   useEffect(() => {
     if (useSweep.getState().scenario === scenario) return;
     cancelSweep();
@@ -36,7 +38,7 @@ export function SweepPage() {
     ? `The result against ${swept}. Click a point to open that run.`
     : 'Choose a setting to sweep, here or with the button beside it in the form.';
   return (
-    <div className="page sweep-page">
+    <div className="page sweep-page" aria-busy={isAboutToRun || results !== latest}>
       <Heading summary={summary}>
         <AddAxis />
       </Heading>
