@@ -2,10 +2,11 @@
 
 import { cpus } from 'node:os';
 import { ENGINE_BENCHMARKS } from './bench/engine.js';
+import { PAGE_BENCHMARKS } from './bench/page.js';
 import { setUp } from './lib/setup.js';
 import { main, SetupError } from './lib/shell.js';
 
-const BENCHMARKS = { ...ENGINE_BENCHMARKS };
+const BENCHMARKS = { ...ENGINE_BENCHMARKS, ...PAGE_BENCHMARKS };
 
 await main(async () => {
   const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(BENCHMARKS);
