@@ -18,6 +18,8 @@ export interface Session {
   client: number;
   server: number;
   connection: number | null;
+  /** Whether it only asks a third party for a key. */
+  isLookup?: boolean;
   /** Empty if the protocol has no keys. */
   keys: KeyNode[];
   /** The outermost layer of each of its packets. */

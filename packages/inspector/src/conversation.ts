@@ -42,6 +42,7 @@ function tcpFlow(reader: StreamReader): Flow {
 }
 
 function openFlow(session: Session, context: Context, isTcp: boolean, port: number): Flow {
+  session.isLookup = isTcp ? port === PORTS.ledger : port !== PORTS.secure && port !== PORTS.flights;
   if (port === PORTS.flights) {
     session.protocol = 'Flights';
     const reader = new FlightReader(context.trace);

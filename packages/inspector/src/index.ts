@@ -1,4 +1,5 @@
-export { printable } from './bytes.ts';
+export { type ByteRow, byteMap, type Stretch } from './byte-map.ts';
+export { bytesToHex, printable } from './bytes.ts';
 export type { Session } from './context.ts';
 export { eavesdrop, type Overheard } from './eavesdrop.ts';
 export { type BytePurpose, type Field, findTrail, leavesOf, pathOf, stepsOf, trailAt } from './field.ts';

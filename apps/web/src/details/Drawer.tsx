@@ -29,7 +29,11 @@ function detailsOf(run: Run, selection: Selection, origin: number) {
     case 'computing':
       return trace.computing[index] && <ComputingDetails trace={trace} work={trace.computing[index]} origin={origin} />;
     case 'frame':
-      return trace.frames[index] && <FrameDetails trace={trace} frame={trace.frames[index]} origin={origin} />;
+      return (
+        trace.frames[index] && (
+          <FrameDetails trace={trace} frame={trace.frames[index]} selection={selection} origin={origin} />
+        )
+      );
     case 'note':
       return trace.notes[index] && <NoteDetails trace={trace} note={trace.notes[index]} />;
   }

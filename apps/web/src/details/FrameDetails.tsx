@@ -1,15 +1,21 @@
 import type { Frame, Trace } from '@handshake-lab/engine';
 import { hostName } from '../scene/scene.ts';
-import { select } from '../state/selection.ts';
+import { type Selection, select } from '../state/selection.ts';
 import { formatBytes, formatTime } from '../ui/format.ts';
+import { Inspectable } from './Inspectable.tsx';
 import { Facts, Sheet } from './parts.tsx';
 
-export function FrameDetails({ trace, frame, origin }: { trace: Trace; frame: Frame; origin: number }) {
-  return (
-    <Sheet
-      title={frame.label}
-      subtitle={`Link frame ${frame.direction === 'up' ? 'from' : 'to'} ${hostName(trace, frame.host)}`}
-    >
+interface FrameDetailsProps {
+  trace: Trace;
+  frame: Frame;
+  selection: Selection;
+  origin: number;
+}
+
+export function FrameDetails({ trace, frame, selection, origin }: FrameDetailsProps) {
+  const subtitle = `Link frame ${frame.direction === 'up' ? 'from' : 'to'} ${hostName(trace, frame.host)}`;
+  const journey = (
+    <>
       <p>{frame.help}</p>
       <Facts
         rows={[
@@ -30,6 +36,8 @@ export function FrameDetails({ trace, frame, origin }: { trace: Trace; frame: Fr
           </li>
         ))}
       </ul>
-    </Sheet>
+    </>
   );
+  const sheet = { title: frame.label, subtitle, children: journey };
+  return frame.bytes ? <Inspectable {...sheet} trace={trace} selection={selection} /> : <Sheet {...sheet} />;
 }

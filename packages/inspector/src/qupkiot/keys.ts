@@ -116,7 +116,7 @@ export class QupkiotKeys {
   }
 
   private ephemeral(side: Side): Party {
-    return { name: `${NAME[side]} ephemeral`, share: this.flights[side].hello?.layer.get('ephemeral_key') ?? null };
+    return { name: `${NAME[side]} fresh`, share: this.flights[side].hello?.layer.get('ephemeral_key') ?? null };
   }
 
   private ephemeralNode(side: Side): KeyNode {

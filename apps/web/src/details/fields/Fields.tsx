@@ -16,6 +16,7 @@ import { type Selection, select } from '../../state/selection.ts';
 import { oneOf } from '../../state/shapes.ts';
 import { formatCount } from '../../ui/format.ts';
 import { useKeys } from '../../ui/useKeys.ts';
+import { NeedsReal } from '../NeedsReal.tsx';
 import { FieldTree } from './FieldTree.tsx';
 import { HexView } from './HexView.tsx';
 import { mainLayer, type Row, visibleRows } from './rows.ts';
@@ -37,10 +38,11 @@ const PROTECTIONS: Record<Protection, string> = {
 export function Fields({ trace, selection }: { trace: Trace; selection: Selection }) {
   const chosenReading = reading.use();
   const isKeyless = chosenReading === 'keyless';
-  const portions = useMemo(
-    () => (isKeyless ? inspectWithoutKeys(trace) : inspect(trace)).layersOf(selection.index + 1),
-    [trace, selection.index, isKeyless],
-  );
+  const { kind, index } = selection;
+  const portions = useMemo(() => {
+    const inspection = isKeyless ? inspectWithoutKeys(trace) : inspect(trace);
+    return kind === 'frame' ? inspection.layersOfFrame(index) : inspection.layersOf(index + 1);
+  }, [trace, kind, index, isKeyless]);
   const [folds, setFolds] = useState<Record<string, boolean>>({});
   const tree = useRef<HTMLDivElement>(null);
   useKeys({ f: () => tree.current?.focus() });
@@ -82,7 +84,11 @@ export function Fields({ trace, selection }: { trace: Trace; selection: Selectio
         <b>{field.name}:</b> {field.help} <Elsewhere portion={portion} field={field} />
       </p>
       <div className="row hex-bar">
-        <span className="muted">{PROTECTIONS[layer.protection]}</span>
+        {trace.sized && layer.protection === 'shut' ? (
+          <NeedsReal what="keys" className="muted" />
+        ) : (
+          <span className="muted">{PROTECTIONS[layer.protection]}</span>
+        )}
         <span className="spacer" />
         <select
           aria-label="Reading"

@@ -68,6 +68,7 @@ function aboutPackets({ crossings }: Scene): Remark[] {
       const unit = { tcp: 'segment', udp: 'datagram', frame: 'frame' }[packet.transport];
       return {
         ...common,
+        selection: { ...selection, field: message.label },
         text: message.label,
         detail: formatBytes(message.length) + (count > 1 ? ` · ${plural(count, unit)}` : ''),
         size: { bytes: message.length, packets: count, unit },
