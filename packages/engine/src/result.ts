@@ -1,17 +1,10 @@
-import {
-  type Column,
-  catalogue,
-  findSection,
-  type Scenario,
-  type SweepPoint,
-  singleRunText,
-} from '@handshake-lab/scenario';
+import { type Column, catalogue, type Scenario, type SweepPoint, singleRunText } from '@handshake-lab/scenario';
 import type { Output, Remark } from './job.ts';
 
 export interface RunResult {
   point: SweepPoint;
   repeat: number;
-  /** The numeric columns that its protocol fills. */
+  /** The numeric columns that its protocol and its attacker fill. */
   columns: Column[];
   /** Row after row: client, connection, index into the catalogue's outcomes, then `columns`. NaN is an empty cell. */
   rows: Float64Array;
@@ -20,12 +13,13 @@ export interface RunResult {
   fault: string | null;
 }
 
-const COLUMNS = new Map(
-  findSection('protocol')?.variants.map(({ id, columns }) => [id, [...catalogue.columns, ...columns]]),
-);
+function columnsAt({ variants: chosen }: SweepPoint): Column[] {
+  const own = catalogue.sections.map(({ id, variants }) => variants.find((variant) => variant.id === chosen[id]));
+  return catalogue.columns.concat(...own.map((variant) => variant?.columns ?? []));
+}
 
 export function runResult(point: SweepPoint, repeat: number, output: Output | Error): RunResult {
-  const columns = COLUMNS.get(point.variants.protocol ?? '') ?? catalogue.columns;
+  const columns = columnsAt(point);
   if (output instanceof Error)
     return { point, repeat, columns, rows: new Float64Array(), warnings: [], fault: output.message };
   return { point, repeat, columns, rows: output.rows, warnings: output.warnings, fault: null };

@@ -29,8 +29,8 @@ export interface Trace {
 /** Host 0 is the server and the devices follow it. */
 export interface Host {
   name: string;
-  /** A peer is behind the link like a device; a service stands beside the server. */
-  role: 'server' | 'device' | 'peer' | 'service';
+  /** A peer is behind the link like a device; a service stands beside the server, and so does an attacker. */
+  role: 'server' | 'device' | 'peer' | 'service' | 'attacker';
   address: string;
   /** The board that was this device, and whether its computing times are a chip's. */
   board?: { chip: string; basis: 'measured' | 'emulated' };

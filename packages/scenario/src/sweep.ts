@@ -1,6 +1,6 @@
 import { catalogue } from '../generated/catalogue.ts';
 import type { Column, Field, Value } from './catalogue-types.ts';
-import { fieldAt, findSection, isSelector, sectionOf, variantsWith } from './paths.ts';
+import { fieldAt, isSelector, sectionOf, selectorPath, variantsWith } from './paths.ts';
 import { byPath, choose, pointValues, valueFrom } from './resolve.ts';
 import type { Assignment, Axis, Node, Scenario, SweepPoint } from './types.ts';
 import { formatValue } from './value.ts';
@@ -81,14 +81,16 @@ export function axisField(scenario: Scenario, axis: Axis): Field | null {
   return field ?? null;
 }
 
-/** The numeric result columns: those of every run, then those of each protocol that the scenario runs. */
+/** The numeric result columns: those of every run, then those of each protocol and attack that the scenario runs. */
 export function columnsOf(scenario: Scenario): Column[] {
   const selectors = scenario.assignments.filter(({ path }) => isSelector(path));
-  const choosing = scenario.sweep.find(({ cases }) =>
-    cases.some(({ assignments }) => assignments.some(({ path }) => path === 'protocol.type')),
-  );
-  const sets = choosing?.cases.map(({ assignments }) => assignments) ?? [[]];
-  const used = new Set(sets.map((set) => choose(byPath([...selectors, ...set])).variants.protocol));
-  const own = findSection('protocol')?.variants.flatMap(({ id, columns }) => (used.has(id) ? columns : [])) ?? [];
+  const own = catalogue.sections.flatMap((section) => {
+    const choosing = scenario.sweep.find(({ cases }) =>
+      cases.some(({ assignments }) => assignments.some(({ path }) => path === selectorPath(section))),
+    );
+    const sets = choosing?.cases.map(({ assignments }) => assignments) ?? [[]];
+    const used = new Set(sets.map((set) => choose(byPath([...selectors, ...set])).variants[section.id]));
+    return section.variants.flatMap(({ id, columns }) => (used.has(id) ? columns : []));
+  });
   return [...new Map([...catalogue.columns, ...own].map((column) => [column.name, column])).values()];
 }

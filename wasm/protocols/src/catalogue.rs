@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 use lab_base::settings::{Field, Problem, Section, Selector, Values, Variant};
 use lab_base::{Column, Seeds, Span, Term};
 
-use crate::{Program, Traffic};
+use crate::{Holds, HostId, Program, Traffic};
 
 pub struct ProtocolKind {
     pub term: Term,
@@ -30,6 +30,15 @@ pub trait Protocol {
 
     /// Makes the programs of one run. It is called inside a crypto context whose computing costs nothing.
     fn cast(&self, stage: &Stage) -> Cast;
+
+    /// The server and the first device as an attacker can run them: with the true certificates and public keys, but
+    /// other secrets in place of those that it lacks. It draws the same random numbers as [`cast`](Self::cast).
+    fn cast_impostors(&self, stage: &Stage, holds: Holds) -> Cast;
+
+    /// A host that joins the protocol's DHT, if it has one, under so many identities.
+    fn cast_sybils(&self, _stage: &Stage, _host: HostId, _identities: u16) -> Option<Box<dyn Program>> {
+        None
+    }
 }
 
 /// What a protocol may know about the run.

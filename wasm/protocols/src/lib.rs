@@ -5,6 +5,7 @@
 
 extern crate alloc;
 
+mod attacker;
 mod catalogue;
 pub mod ecqv;
 pub mod exchange;
@@ -24,6 +25,7 @@ pub mod tls12;
 pub mod tls13;
 mod traffic;
 
+pub use attacker::Holds;
 pub use catalogue::{Cast, Extra, Protocol, ProtocolKind, Stage, kinds, read_protocol, section};
 pub use outgoing::{Mark, MarkLayer, Outgoing, Purpose};
 pub use program::{Address, Failure, HostId, Input, Io, Note, Program, Report, Side, Socket};

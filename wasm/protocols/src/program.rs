@@ -129,6 +129,10 @@ pub trait Io {
 
     /// Adds to the trace.
     fn note(&mut self, note: Note);
+
+    /// While tracing: the application acts on this request or response, or piece of one. It is genuine if the peer
+    /// would have sent just that, which only the referee of an attack gets to know.
+    fn accept(&mut self, _data: &[u8], _is_genuine: bool) {}
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

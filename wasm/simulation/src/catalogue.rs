@@ -8,7 +8,7 @@ use lab_protocols::{Purpose, Traffic};
 use serde::Serialize;
 
 use crate::plan::RunSettings;
-use crate::{columns, outcomes};
+use crate::{attacker, columns, outcomes};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -43,6 +43,7 @@ impl Default for Catalogue {
             Term::new("traffic", "Traffic", "What the devices do with their connections."),
             Traffic::default().fields(),
         ));
+        sections.push(attacker::section());
         Self {
             engine_version: env!("CARGO_PKG_VERSION"),
             sections,

@@ -1,5 +1,6 @@
 //! From a scenario to hosts to a run: processors, energy, trace and rows.
 
+mod attacker;
 mod catalogue;
 mod columns;
 pub mod outcomes;

@@ -16,10 +16,25 @@ pub const BOARD_LOST: Term =
 pub const BOARD_FAULT: Term =
     Term::new("board-fault", "Board fault", "The board that was this device gave an answer that makes no sense.");
 
+pub const INTERCEPTED: Term = Term::new(
+    "intercepted",
+    "Intercepted",
+    "The device noticed nothing, but its whole exchange was with the attacker.",
+);
+
 /// `ok` first, each once.
 pub fn all() -> Vec<&'static Term> {
-    let common =
-        [&OK, &TIMEOUT, &SERVER_DEADLINE, &STOPPED, &tcp::CONNECT_FAILED, &tcp::GAVE_UP, &tcp::RESET, &CLOSED_EARLY];
+    let common = [
+        &OK,
+        &TIMEOUT,
+        &SERVER_DEADLINE,
+        &STOPPED,
+        &tcp::CONNECT_FAILED,
+        &tcp::GAVE_UP,
+        &tcp::RESET,
+        &CLOSED_EARLY,
+        &INTERCEPTED,
+    ];
     let of_protocols = lab_protocols::kinds().flat_map(|kind| kind.failures.iter().copied());
     let mut outcomes = Vec::<&Term>::new();
     for outcome in common.into_iter().chain(of_protocols).chain([&BOARD_LOST, &BOARD_FAULT]) {

@@ -11,6 +11,7 @@ use lab_protocols::{HostId, Protocol, ProtocolKind, Stage, Traffic};
 use lab_transport::ip;
 use lab_transport::tcp::{self, TcpSettings};
 
+use crate::attacker::Plot;
 use crate::columns;
 use crate::run::wired_address;
 
@@ -47,6 +48,7 @@ pub struct Plan {
     pub(crate) impairments: ImpairmentSettings,
     pub(crate) tcp: Rc<TcpSettings>,
     pub(crate) hardware: Hardware,
+    pub(crate) plot: Plot,
 }
 
 impl Plan {
@@ -62,15 +64,17 @@ impl Plan {
             impairments: ImpairmentSettings::default().read(point.section("link"))?,
             tcp: Rc::new(tcp::read_settings(point.section("tcp"))?),
             hardware: Hardware::read(point)?,
+            plot: Plot::read(point.section("attacker"))?,
         };
         plan.check_size()?;
         plan.protocol.check(&plan.stage(0))?;
+        plan.plot.check(kind, plan.settings.crypto, &plan.stage(0))?;
         Ok(Rc::new(plan))
     }
 
-    /// The columns of every run, then the protocol's own.
+    /// The columns of every run, then the protocol's own and the attack's.
     pub fn columns(&self) -> Vec<Column> {
-        [&columns::common(), self.kind.columns].concat()
+        [&columns::common(), self.kind.columns, self.plot.attack.columns()].concat()
     }
 
     pub(crate) fn stage(&self, repeat: u32) -> Stage {

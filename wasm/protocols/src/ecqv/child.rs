@@ -1,5 +1,6 @@
 //! The device: it starts each key agreement, and repeats whatever goes unanswered.
 
+use lab_base::settings::Bytes;
 use lab_base::{Random, Stall, Time};
 use lab_crypto::context;
 use lab_crypto::ecqv::Block;
@@ -8,6 +9,7 @@ use super::data::{SecureLink, Steps};
 use super::party::{Agreement, Party, Recording, note};
 use super::wire::{self, Assembly, Content, Element, Exchange, Hello, Piece, Secured};
 use super::{BAD_AUTHENTICATION, CERTIFICATE_EXCHANGE, PRE_LINK_KEYS, PUBLIC_KEYS, TURNED_AWAY};
+use crate::exchange::{RESPONSE, accept};
 use crate::{Failure, HostId, Input, Io, Program, Report, Side};
 
 const TIMER: u64 = 0;
@@ -149,7 +151,10 @@ impl Child {
     fn receive_step(&mut self, frame: Secured<'_>, io: &mut dyn Io) {
         match core::mem::replace(&mut self.state, State::Idle) {
             State::AwaitingStep(mut link, step) => match link.receive(&self.party.rules, frame) {
-                Some(answered) if answered == step => self.go_on(link, step + 1, io),
+                Some((answered, data)) if answered == step => {
+                    accept(&data, Bytes(data.len() as u32), &RESPONSE, io);
+                    self.go_on(link, step + 1, io);
+                }
                 _ => self.state = State::AwaitingStep(link, step),
             },
             other => self.state = other,

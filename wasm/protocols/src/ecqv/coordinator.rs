@@ -4,6 +4,7 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::{format, vec};
 
+use lab_base::settings::Bytes;
 use lab_base::{ConnectionId, Time};
 use lab_crypto::context;
 use lab_crypto::ecqv::Block;
@@ -12,6 +13,7 @@ use super::data::{SecureLink, Steps};
 use super::party::{Agreement, Party, note};
 use super::wire::{self, Assembly, Content, Element, Exchange, Piece, Secured};
 use super::{BAD_AUTHENTICATION, TURNED_AWAY};
+use crate::exchange::{REQUEST, accept};
 use crate::{Failure, HostId, Input, Io, Note, Program, Report, Side};
 
 pub struct Coordinator {
@@ -132,10 +134,11 @@ impl Coordinator {
     fn receive_step(&mut self, child: HostId, frame: Secured<'_>, io: &mut dyn Io) {
         let Some(neighbour) = self.secured.get_mut(&child) else { return };
         let received = neighbour.link.receive(&self.party.rules, frame);
-        let Some(step) = received.filter(|step| *step <= neighbour.next_step) else { return };
+        let Some((step, data)) = received.filter(|(step, _)| *step <= neighbour.next_step) else { return };
         let is_repeat = step < neighbour.next_step;
         if !is_repeat {
             neighbour.next_step += 1;
+            accept(&data, Bytes(data.len() as u32), &REQUEST, io);
             if Steps::new(&self.party.rules).ends_last_request(step) {
                 io.report(Report::Done(Side::Server));
             }

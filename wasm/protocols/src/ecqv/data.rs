@@ -5,12 +5,13 @@
 
 use alloc::vec::Vec;
 
+use lab_base::settings::Bytes;
 use lab_base::{Term, with_check_sequence};
 use lab_crypto::ecqv::Block;
 
 use super::party::{Party, Rules};
 use super::wire::{self, Secured};
-use crate::exchange::{REQUEST, RESPONSE};
+use crate::exchange::{REQUEST, RESPONSE, filler};
 use crate::{HostId, Io, Mark, MarkLayer, Outgoing, Purpose};
 
 const STEP_BYTES: usize = size_of::<u32>();
@@ -88,8 +89,8 @@ impl SecureLink {
 
     pub fn send(&mut self, party: &mut Party, step: u64, is_repeat: bool, io: &mut dyn Io) {
         let (level, length) = (party.rules.settings.security_level, Steps::new(&party.rules).length(step, self.peer));
-        let mut payload: Vec<u8> = (step as u32).to_be_bytes().into();
-        payload.resize(STEP_BYTES + length, 0);
+        let term = if self.peer == HostId::SERVER { &REQUEST } else { &RESPONSE };
+        let payload = [&(step as u32).to_be_bytes()[..], &filler(Bytes(length as u32), term, false).bytes].concat();
         let header = party.framer.secured_header(self.peer, level, self.next_sent, self.key_index);
         let sealed = level.seal(&self.key, &wire::identity(party.host), self.next_sent, &header, &payload);
         self.next_sent = self.next_sent.saturating_add(1);
@@ -113,14 +114,14 @@ impl SecureLink {
         io.send_frame(self.peer, Outgoing { bytes, marks, retransmission: is_repeat });
     }
 
-    /// The step of a frame that is fresh and authentic. Any other is discarded, as the MAC would.
-    pub fn receive(&mut self, rules: &Rules, frame: Secured<'_>) -> Option<u64> {
+    /// The step and data of a frame that is fresh and authentic. Any other is discarded, as the MAC would.
+    pub fn receive(&mut self, rules: &Rules, frame: Secured<'_>) -> Option<(u64, Vec<u8>)> {
         if frame.key_index != self.key_index || frame.counter < self.next_received {
             return None;
         }
         let (level, source) = (rules.settings.security_level, wire::identity(self.peer));
         let payload = level.open(&self.key, &source, frame.counter, frame.header, frame.sealed).ok()?;
         self.next_received = frame.counter.checked_add(1)?;
-        payload.first_chunk().map(|step| u32::from_be_bytes(*step).into())
+        payload.split_first_chunk().map(|(step, data)| (u32::from_be_bytes(*step).into(), data.into()))
     }
 }

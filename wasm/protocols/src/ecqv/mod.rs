@@ -20,7 +20,7 @@ use lab_crypto::ecqv::{Authority, Credential, Curve, SecurityLevel, TrustAnchor}
 use self::child::Child;
 use self::coordinator::Coordinator;
 use self::party::{Party, Rules};
-use crate::{Cast, HostId, Program, Protocol, ProtocolKind, Stage};
+use crate::{Cast, Holds, HostId, Program, Protocol, ProtocolKind, Stage};
 
 pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
     term: Term::new(
@@ -143,6 +143,17 @@ impl Protocol for EcqvSettings {
 
     fn cast(&self, stage: &Stage) -> Cast {
         self.cast_with(stage, |_, _| {})
+    }
+
+    fn cast_impostors(&self, stage: &Stage, holds: Holds) -> Cast {
+        let authority = Authority::generate(self.curve);
+        let [coordinators, childs] = [HostId::SERVER, HostId::device(0)]
+            .map(|host| self.issue(&authority, host))
+            .map(|credential| if holds.includes(false) { credential } else { credential.with_another_key() });
+        let rules = Rc::new(Rules { settings: self.clone(), anchor: authority.trust_anchor(), stage: *stage });
+        let coordinator = Coordinator::new(Party::new(rules, HostId::SERVER, coordinators));
+        let child = |_| self.device(stage, 0, authority.trust_anchor(), childs.clone());
+        Cast::star(&Stage { devices: 1, ..*stage }, coordinator, child)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use lab_base::{Cause, Stall};
 
-use super::{CLOSED_EARLY, Channel, REQUEST, filler};
+use super::{CLOSED_EARLY, Channel, Inbox, REQUEST, RESPONSE, filler};
 use crate::{Address, Failure, Input, Io, Outgoing, Program, Report, Session, Side, Traffic};
 
 const PAUSE_TIMER: u64 = 0;
@@ -24,8 +24,7 @@ struct Exchange<S> {
     answered: u32,
     /// `answered` when this channel was opened.
     answered_before: u32,
-    /// Of the response that is coming in.
-    partial: usize,
+    inbox: Inbox,
     pausing: bool,
     done: bool,
     /// When the last request was ready.
@@ -44,7 +43,7 @@ impl<S: Session, F: FnMut() -> S> Client<S, F> {
             sent: answered,
             answered,
             answered_before: answered,
-            partial: 0,
+            inbox: Inbox::default(),
             pausing: false,
             done: false,
             asked,
@@ -62,7 +61,7 @@ impl<S: Session, F: FnMut() -> S> Client<S, F> {
                 exchange.channel.start(first, io)?;
             }
             Input::Data { socket, bytes } if socket == current => {
-                exchange.partial += exchange.channel.receive(bytes, io)?.len();
+                exchange.inbox.add(&exchange.channel.receive(bytes, io)?, io);
             }
             Input::Timer(PAUSE_TIMER) => exchange.pausing = false,
             Input::Closed { socket, failure } if socket == current => {
@@ -109,8 +108,8 @@ impl<S: Session> Exchange<S> {
             }
             // A request that needs no response counts as answered once it is sent.
             let is_open = traffic.request.0 == 0 || self.sent > self.answered;
-            if is_open && self.partial >= traffic.response.count() {
-                self.partial -= traffic.response.count();
+            if is_open && self.inbox.holds(traffic.response) {
+                self.inbox.take(traffic.response, &RESPONSE, io);
                 self.answered += 1;
                 if core::mem::take(&mut self.reconnecting) {
                     io.stalled(Stall::Reconnect, &self.asked);

@@ -3,7 +3,7 @@
 use alloc::boxed::Box;
 use alloc::collections::BTreeMap;
 
-use super::{Channel, RESPONSE, filler};
+use super::{Channel, Inbox, REQUEST, RESPONSE, filler};
 use crate::{Failure, Input, Io, Program, Report, Session, Side, Socket, Traffic};
 
 /// Makes a session with `open` for each connection and answers every whole request.
@@ -15,8 +15,7 @@ pub struct Server<S, F> {
 
 struct Exchange<S> {
     channel: Channel<S>,
-    /// Of the request that is coming in.
-    partial: usize,
+    inbox: Inbox,
     answered: u32,
     done: bool,
 }
@@ -30,14 +29,14 @@ impl<S: Session, F: FnMut() -> S> Server<S, F> {
 impl<S: Session> Exchange<S> {
     fn receive(&mut self, bytes: &[u8], traffic: &Traffic, io: &mut dyn Io) -> Result<(), Failure> {
         self.channel.cork();
-        self.partial += self.channel.receive(bytes, io)?.len();
+        self.inbox.add(&self.channel.receive(bytes, io)?, io);
         let secured = self.channel.session.is_secured();
         // A request may come as early data; without one the responses wait for the handshake.
         while self.answered < traffic.messages
-            && self.partial >= traffic.request.count()
+            && self.inbox.holds(traffic.request)
             && (secured || traffic.request.0 > 0)
         {
-            self.partial -= traffic.request.count();
+            self.inbox.take(traffic.request, &REQUEST, io);
             self.answered += 1;
             if traffic.response.0 > 0 {
                 self.channel.send(filler(traffic.response, &RESPONSE, io.tracing()), io)?;
@@ -58,7 +57,8 @@ impl<S: Session, F: FnMut() -> S> Program for Server<S, F> {
         match input {
             Input::Accepted { socket, .. } => {
                 let channel = Channel::new(socket, (self.open)());
-                self.exchanges.insert(socket, Box::new(Exchange { channel, partial: 0, answered: 0, done: false }));
+                self.exchanges
+                    .insert(socket, Box::new(Exchange { channel, inbox: Inbox::default(), answered: 0, done: false }));
             }
             Input::Data { socket, bytes } => {
                 let Some(exchange) = self.exchanges.get_mut(&socket) else { return };

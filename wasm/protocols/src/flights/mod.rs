@@ -12,7 +12,9 @@ use lab_base::settings::{Bytes, Problem, Settings, field};
 use lab_base::{Span, Term, settings, terms};
 
 use crate::exchange::{REQUEST, RESPONSE};
-use crate::{Cast, Io, Mark, MarkLayer, Outgoing, Protocol, ProtocolKind, Purpose, Report, Side, Stage, Traffic};
+use crate::{
+    Cast, Holds, Io, Mark, MarkLayer, Outgoing, Protocol, ProtocolKind, Purpose, Report, Side, Stage, Traffic,
+};
 
 pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
     term: Term::new("flights", "Flights", "Opaque flights of the sizes that you give, without cryptography."),
@@ -56,6 +58,11 @@ impl Protocol for FlightsSettings {
             return Err(Problem::new("protocol.sizes", Stage::TOO_MUCH_HELD));
         }
         Ok(())
+    }
+
+    /// Flights have no secrets to lack.
+    fn cast_impostors(&self, stage: &Stage, _: Holds) -> Cast {
+        self.cast(stage)
     }
 
     fn cast(&self, stage: &Stage) -> Cast {

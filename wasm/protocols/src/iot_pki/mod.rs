@@ -18,7 +18,7 @@ use crate::kademlia::Place;
 use crate::qupkiot::{LOOKUP_TIME, LOOKUPS};
 use crate::tls12::{self, Config, Credential, Endpoint, Group, Resumption, Suite, Trust};
 use crate::tls13::PORT;
-use crate::{Cast, Extra, HostId, Protocol, ProtocolKind, Stage};
+use crate::{Cast, Extra, Holds, HostId, Protocol, ProtocolKind, Stage};
 
 pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
     term: Term::new(
@@ -59,6 +59,10 @@ settings! {
 
 impl Protocol for IotPki {
     fn cast(&self, stage: &Stage) -> Cast {
+        self.cast_impostors(stage, Holds::LongTermKeys)
+    }
+
+    fn cast_impostors(&self, stage: &Stage, holds: Holds) -> Cast {
         let seed = stage.seeds.seed;
         let issue = |seed, holder| {
             Chain::issue(seed, SignatureScheme::Rsa2048, 1, context::mode(), holder).expect("a build with QUIC has RSA")
@@ -72,10 +76,13 @@ impl Protocol for IotPki {
         let server = if self.fault == Fault::ImpostorServer { issue(seed, Holder::Impostor) } else { server };
 
         let resumes = self.resumption == Resumption::Ticket;
+        let other = (!holds.includes(false)).then(|| issue(seed, Holder::Impostor));
         let endpoint = |chain: Option<&Chain>, trust| {
             Endpoint::new(Config {
-                credential: chain
-                    .map(|chain| Credential { certificates: chain.certificates.clone(), key: chain.key.clone() }),
+                credential: chain.map(|chain| Credential {
+                    certificates: chain.certificates.clone(),
+                    key: other.as_ref().map_or(&chain.key, |other| &other.key).clone(),
+                }),
                 trust,
                 group: Group::P256,
                 ticket_lifetime: resumes.then_some(self.ticket_lifetime),

@@ -14,6 +14,7 @@ mod overlay;
 mod record;
 mod settings;
 mod store;
+mod sybil;
 mod table;
 #[cfg(test)]
 mod tests;
@@ -23,4 +24,5 @@ pub use node::{Finding, Node};
 pub use overlay::Overlay;
 pub use record::Record;
 pub use settings::{DhtSettings, Place};
+pub use sybil::Sybils;
 pub use table::Contact;

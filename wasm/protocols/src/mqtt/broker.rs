@@ -13,7 +13,7 @@ use super::qos::{Deliveries, Delivery};
 use super::security::Opener;
 use super::stream::{Stream, violation};
 use super::{Deployment, MESSAGE_LOST};
-use crate::exchange::{RESPONSE, filler};
+use crate::exchange::{REQUEST, RESPONSE, accept, filler};
 use crate::{Failure, Input, Io, Program, Report, Side, Socket};
 
 pub struct Broker {
@@ -70,6 +70,7 @@ impl Broker {
     /// MQTT 3.1.1, 3.1.4.
     fn admit(&mut self, socket: Socket, connect: Connect, io: &mut dyn Io) -> Result<(), Failure> {
         let deployment = self.deployment.clone();
+        deployment.keys.hear(connect.login.as_ref());
         if deployment.keys.login(Side::Server).is_some_and(|login| connect.login != Some(login)) {
             self.send(socket, &Packet::ConnAck { session_present: false, code: BAD_LOGIN }, io)?;
             self.close(socket, io);
@@ -140,6 +141,7 @@ impl Broker {
     }
 
     fn published(&mut self, client_id: &str, delivery: &Delivery, io: &mut dyn Io) -> Result<(), Failure> {
+        accept(&delivery.message.payload, self.deployment.traffic.request, &REQUEST, io);
         let (reached, expected) = (self.forward(delivery, io)?, self.deployment.settings.subscribers as usize);
         match &delivery.label {
             Some(label) if expected == 0 => label.delivered(io),

@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 
 use lab_base::{Cause, Span, Stall, Term, Time};
 
-use super::packet::{ACCEPTED, Connect, NOT_GRANTED, Packet, Qos};
+use super::packet::{ACCEPTED, Connect, Login, NOT_GRANTED, Packet, Qos};
 use super::qos::{Deliveries, Delivery};
 use super::security::Opener;
 use super::stream::{Stream, violation};
@@ -72,6 +72,10 @@ impl Client {
             last_sent: Time::ZERO,
             awaits_pong: false,
         }
+    }
+
+    pub fn log_in_with(&mut self, login: Option<Login>) {
+        self.hello.login = login;
     }
 
     pub fn state(&self) -> State {

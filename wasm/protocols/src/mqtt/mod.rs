@@ -25,7 +25,7 @@ pub use settings::{Fault, MqttSettings, Security};
 
 use crate::exchange::CLOSED_EARLY;
 use crate::tls13::failure;
-use crate::{Cast, Extra, Protocol, ProtocolKind, Stage, Traffic};
+use crate::{Cast, Extra, Holds, Protocol, ProtocolKind, Stage, Traffic};
 use broker::Broker;
 use client::Client;
 use publisher::Publisher;
@@ -119,6 +119,14 @@ impl Protocol for MqttSettings {
     fn cast(&self, stage: &Stage) -> Cast {
         self.cast_with(stage, Keys::issue(self, stage.seeds.seed))
     }
+
+    fn cast_impostors(&self, stage: &Stage, holds: Holds) -> Cast {
+        let deployment = match self.security {
+            Security::None => self.deploy(stage, security::Overheard::default()),
+            _ => self.deploy(stage, Keys::held_by(self, stage.seeds.seed, holds)),
+        };
+        self.cast_in(stage, &deployment)
+    }
 }
 
 impl MqttSettings {
@@ -127,7 +135,7 @@ impl MqttSettings {
         self.cast_in(stage, &self.deploy(stage, keys))
     }
 
-    fn deploy(&self, stage: &Stage, keys: Keys) -> Rc<Deployment> {
+    fn deploy(&self, stage: &Stage, keys: impl security::Keyring + 'static) -> Rc<Deployment> {
         let (keys, tracker) = (Box::new(keys), Tracker::default());
         Rc::new(Deployment { settings: self.clone(), traffic: stage.traffic, keys, tracker })
     }

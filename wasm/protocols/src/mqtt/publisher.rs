@@ -11,7 +11,7 @@ use super::packet::{Message, Qos};
 use super::qos::Delivery;
 use super::tracking::{Label, Missing};
 use super::{CONNECT_TIME, Deployment, EXECUTION_TIME, MESSAGE_LOST, RECONNECTS};
-use crate::exchange::{REQUEST, filler};
+use crate::exchange::{REQUEST, RESPONSE, accept, filler};
 use crate::{Failure, Input, Io, Program, Report, Side};
 
 const PAUSE_TIMER: u64 = KEEP_ALIVE_TIMER + 1;
@@ -53,7 +53,8 @@ impl Publisher {
     }
 
     fn begin(&mut self, io: &mut dyn Io) {
-        let Deployment { settings, traffic, .. } = &*self.deployment;
+        let Deployment { settings, traffic, keys, .. } = &*self.deployment;
+        self.client.log_in_with(keys.login(Side::Client));
         let to_publish = if traffic.is_bare() { 0 } else { traffic.messages };
         let payload = filler(traffic.request, &REQUEST, false).bytes.into();
         let cause = io.cause();
@@ -89,7 +90,10 @@ impl Publisher {
         for event in self.client.handle(input, io)? {
             match event {
                 Event::Accepted => round.accepted(io),
-                Event::Message(_) => round.awaits_reply = false,
+                Event::Message(reply) => {
+                    accept(&reply.message.payload, self.deployment.traffic.response, &RESPONSE, io);
+                    round.awaits_reply = false;
+                }
                 Event::Ended(reason) => round.ended(reason, &self.client)?,
             }
         }

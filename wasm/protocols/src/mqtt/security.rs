@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::string::String;
+use core::cell::RefCell;
 
 use lab_base::{Seeds, Time};
 
@@ -10,8 +11,9 @@ use super::packet::Login;
 use super::{Fault, MqttSettings, Security};
 use crate::tls12::{self, Endpoint, Suite, Tls12Settings};
 use crate::tls13::{self, ClientSession, Credentials, Resumption, ServerSession, Tls13Settings};
-use crate::{Failure, Outgoing, Session, SessionOutput, Side};
+use crate::{Failure, Holds, Outgoing, Session, SessionOutput, Side};
 
+const CLEAR_PORT: u16 = 1883;
 pub const TLS_PORT: u16 = 8883;
 
 /// Makes the session of each of a host's connections, and keeps its tickets between them.
@@ -27,6 +29,11 @@ pub enum Keys {
 impl Keys {
     /// Those that follow from the scenario's seed, in the current context's mode.
     pub fn issue(settings: &MqttSettings, seed: u64) -> Self {
+        Self::held_by(settings, seed, Holds::LongTermKeys)
+    }
+
+    /// With other TLS secrets in place of those that are not held.
+    pub(super) fn held_by(settings: &MqttSettings, seed: u64, holds: Holds) -> Self {
         let MqttSettings { key_exchange, signature, group, chain_length, mutual, resumption, .. } = *settings;
         let (fault, tls13_fault) = match settings.fault {
             Fault::None | Fault::WrongPassword => (tls12::Fault::None, tls13::Fault::None),
@@ -38,7 +45,7 @@ impl Keys {
             let resumption =
                 if resumption == Resumption::None { tls12::Resumption::None } else { tls12::Resumption::Ticket };
             let tls = Tls12Settings { suite, group, chain_length, mutual, resumption, fault, ..Default::default() };
-            Self::Tls12(Box::new(tls12::Setup::issue(&tls, seed)))
+            Self::Tls12(Box::new(tls12::Setup::held_by(&tls, seed, holds)))
         };
         match settings.security {
             Security::None => {
@@ -61,7 +68,7 @@ impl Keys {
                     fault: tls13_fault,
                     ..Default::default()
                 };
-                Self::Tls13(tls13::Setup::new(&tls, Credentials::issue(&tls, seed)))
+                Self::Tls13(tls13::Setup::new(&tls, Credentials::held_by(&tls, seed, holds)))
             }
         }
     }
@@ -75,11 +82,36 @@ pub(super) trait Keyring {
     fn login(&self, side: Side) -> Option<Login>;
 
     fn opener(&self, side: Side) -> Opener;
+
+    /// A client has given this to the broker.
+    fn hear(&self, _login: Option<&Login>) {}
+}
+
+/// An attacker's, without TLS: its broker admits anyone, and its client gives the password that the broker has heard.
+#[derive(Default)]
+pub(super) struct Overheard(RefCell<Option<Login>>);
+
+impl Keyring for Overheard {
+    fn port(&self) -> u16 {
+        CLEAR_PORT
+    }
+
+    fn login(&self, side: Side) -> Option<Login> {
+        self.0.borrow().clone().filter(|_| side == Side::Client)
+    }
+
+    fn opener(&self, _: Side) -> Opener {
+        Box::new(|| Box::new(Clear))
+    }
+
+    fn hear(&self, login: Option<&Login>) {
+        self.0.replace(login.cloned());
+    }
 }
 
 impl Keyring for Keys {
     fn port(&self) -> u16 {
-        if matches!(self, Self::Password { .. }) { 1883 } else { TLS_PORT }
+        if matches!(self, Self::Password { .. }) { CLEAR_PORT } else { TLS_PORT }
     }
 
     fn login(&self, side: Side) -> Option<Login> {

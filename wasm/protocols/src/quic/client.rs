@@ -10,7 +10,7 @@ use super::clock::socket_address;
 use super::connection::{Connection, Event};
 use super::endpoint::{Arrival, Endpoint};
 use super::streams::SHORTEST_REQUEST;
-use super::{CONNECTION_ERROR, FIRST_CLIENT_PORT, FIRST_TIMER, PORT, Setup, config};
+use super::{CONNECTION_ERROR, FIRST_CLIENT_PORT, FIRST_TIMER, PORT, Setup, config, streams};
 use crate::exchange::CLOSED_EARLY;
 use crate::{Failure, HostId, Input, Io, Program, Report, Side, Traffic};
 
@@ -154,7 +154,8 @@ impl Exchange {
                 }
             }
             Event::Message { length, .. } if length < traffic.response.count() => return Err((&CLOSED_EARLY).into()),
-            Event::Message { .. } => {
+            Event::Message { bytes, .. } => {
+                streams::RESPONSE.accept(&bytes, io);
                 self.answered += 1;
                 if traffic.response.0 > 0 {
                     self.pause(traffic, io);

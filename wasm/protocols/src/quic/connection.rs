@@ -31,6 +31,8 @@ pub enum Event {
     Message {
         stream: StreamId,
         length: usize,
+        /// Only while tracing.
+        bytes: Vec<u8>,
     },
     Lost(ConnectionError),
 }
@@ -229,10 +231,10 @@ impl Connection {
                 quinn_proto::Event::Connected => events.push(self.secure(io)),
                 quinn_proto::Event::Stream(StreamEvent::Opened { dir }) => {
                     while let Some(stream) = self.quinn.streams().accept(dir) {
-                        events.extend(self.read(stream));
+                        events.extend(self.read(stream, io));
                     }
                 }
-                quinn_proto::Event::Stream(StreamEvent::Readable { id }) => events.extend(self.read(id)),
+                quinn_proto::Event::Stream(StreamEvent::Readable { id }) => events.extend(self.read(id, io)),
                 quinn_proto::Event::ConnectionLost { reason } => {
                     let is_ours = matches!(reason, ConnectionError::TransportError(_) | ConnectionError::TimedOut);
                     self.qlog.closed(if is_ours { "local" } else { "remote" }, &reason.to_string(), io);
@@ -265,8 +267,9 @@ impl Connection {
         Event::Secured { early_data_refused }
     }
 
-    fn read(&mut self, stream: StreamId) -> Option<Event> {
-        self.streams.read(&mut self.quinn, stream).map(|length| Event::Message { stream, length })
+    fn read(&mut self, stream: StreamId, io: &dyn Io) -> Option<Event> {
+        let (length, bytes) = self.streams.read(&mut self.quinn, stream, io.tracing())?;
+        Some(Event::Message { stream, length, bytes })
     }
 
     /// Sends all that quinn will, and sets its timer.

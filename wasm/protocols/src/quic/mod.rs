@@ -7,6 +7,7 @@ mod config;
 mod congestion;
 mod connection;
 mod endpoint;
+mod forgery;
 pub mod keys;
 mod ledger;
 mod marks;
@@ -21,6 +22,7 @@ mod waits;
 mod wire;
 
 pub use client::Client;
+pub use forgery::forged_close;
 use lab_base::Term;
 use lab_base::settings::{Problem, Settings};
 use quinn_proto::ConnectionError;
@@ -30,7 +32,7 @@ pub use tls::cast;
 
 use crate::exchange::CLOSED_EARLY;
 use crate::tls13::{self, Credentials, Tls13Settings, failure};
-use crate::{Cast, Failure, Input, Protocol, ProtocolKind, Purpose, Stage};
+use crate::{Cast, Failure, Holds, Input, Protocol, ProtocolKind, Purpose, Stage};
 
 pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
     term: Term::new("quic", "QUIC", "TLS 1.3 inside a transport of its own over UDP, which saves TCP's round trip."),
@@ -131,5 +133,10 @@ impl Protocol for Quic {
 
     fn cast(&self, stage: &Stage) -> Cast {
         cast(tls13::Setup::new(&self.tls, Credentials::issue(&self.tls, stage.seeds.seed)), self.transport, stage)
+    }
+
+    fn cast_impostors(&self, stage: &Stage, holds: Holds) -> Cast {
+        let credentials = Credentials::held_by(&self.tls, stage.seeds.seed, holds);
+        cast(tls13::Setup::new(&self.tls, credentials), self.transport, stage)
     }
 }

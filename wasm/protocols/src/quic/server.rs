@@ -12,7 +12,7 @@ use super::clock::address;
 use super::connection::Event;
 use super::endpoint::{Arrival, Endpoint};
 use super::wire::{Body, Packet, initial_layout};
-use super::{PORT, Setup, config};
+use super::{PORT, Setup, config, streams};
 use crate::{Address, Input, Io, Program, Report, Side};
 
 /// Accepts connections and answers every whole request.
@@ -127,7 +127,8 @@ impl Server {
         for event in connection.poll(io) {
             match event {
                 Event::Secured { .. } if traffic.is_bare() => io.report(Report::Done(Side::Server)),
-                Event::Message { stream, length } if length >= traffic.request.count() => {
+                Event::Message { stream, length, bytes } if length >= traffic.request.count() => {
+                    streams::REQUEST.accept(&bytes, io);
                     connection.respond(stream, traffic.response.count());
                     let count = self.requests.entry(connection.row()).or_default();
                     *count += 1;

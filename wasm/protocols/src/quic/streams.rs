@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, VecDeque};
 use bytes::Bytes;
 use quinn_proto::{Connection, StreamId, WriteError};
 
-static FILLER: [u8; 16_384] = [b'.'; 16_384];
+use crate::{Io, exchange};
+
+static FILLER: [u8; 16_384] = [exchange::FILLER; 16_384];
 
 /// A message is these bytes around as much filler as its size asks for.
 #[derive(Clone, Copy)]
@@ -20,6 +22,13 @@ pub const RESPONSE: Template = Template { head: b"Response", tail: b"" };
 pub const SHORTEST_REQUEST: usize = REQUEST.head.len() + REQUEST.tail.len();
 
 impl Template {
+    /// Tells the host that the application acts on a message that should be of this kind.
+    pub fn accept(self, message: &[u8], io: &mut dyn Io) {
+        if !message.is_empty() {
+            io.accept(message, self.chunks(message.len()).concat() == message);
+        }
+    }
+
     fn chunks(self, size: usize) -> Vec<Bytes> {
         let head = &self.head[..self.head.len().min(size)];
         let tail = &self.tail[..self.tail.len().min(size - head.len())];
@@ -34,8 +43,8 @@ impl Template {
 pub struct Streams {
     /// What flow control has not let quinn take yet.
     unwritten: VecDeque<(StreamId, Vec<Bytes>)>,
-    /// How much has been read of each message that is coming in.
-    partial: BTreeMap<StreamId, usize>,
+    /// How much has been read of each message that is coming in, and the bytes that were to be kept.
+    partial: BTreeMap<StreamId, (usize, Vec<u8>)>,
 }
 
 impl Streams {
@@ -69,14 +78,19 @@ impl Streams {
         total
     }
 
-    /// Gives the message's length once it has ended.
-    pub fn read(&mut self, connection: &mut Connection, id: StreamId) -> Option<usize> {
+    /// Gives the message's length once it has ended, and its bytes if `keep`.
+    pub fn read(&mut self, connection: &mut Connection, id: StreamId, keep: bool) -> Option<(usize, Vec<u8>)> {
         let mut stream = connection.recv_stream(id);
         let mut chunks = stream.read(true).ok()?;
-        let length = self.partial.entry(id).or_default();
+        let (length, bytes) = self.partial.entry(id).or_default();
         let has_ended = loop {
             match chunks.next(usize::MAX) {
-                Ok(Some(chunk)) => *length += chunk.bytes.len(),
+                Ok(Some(chunk)) => {
+                    *length += chunk.bytes.len();
+                    if keep {
+                        bytes.extend_from_slice(&chunk.bytes);
+                    }
+                }
                 Err(quinn_proto::ReadError::Blocked) => break false,
                 Ok(None) | Err(quinn_proto::ReadError::Reset(_)) => break true,
             }

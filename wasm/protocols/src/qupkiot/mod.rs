@@ -24,9 +24,9 @@ use self::directory::Directory;
 pub(crate) use self::directory::{LOOKUP_TIME, LOOKUPS};
 use self::server::Server;
 use crate::exchange::CLOSED_EARLY;
-use crate::kademlia::{DhtSettings, NodeId, Overlay};
+use crate::kademlia::{DhtSettings, NodeId, Overlay, Sybils};
 use crate::quic::{self, Transport};
-use crate::{Cast, HostId, Protocol, ProtocolKind, Stage};
+use crate::{Cast, Holds, HostId, Program, Protocol, ProtocolKind, Stage};
 
 pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
     term: Term::new(
@@ -56,6 +56,7 @@ pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
     },
 }];
 
+const SERVER_NAME: &str = "server";
 const CURVE: Curve = Curve::P256;
 const WEEK: Span = Span::seconds(7 * 24 * 3600);
 
@@ -137,8 +138,27 @@ impl Protocol for Qupkiot {
     }
 
     fn cast(&self, stage: &Stage) -> Cast {
-        let options = self.options;
-        let server = Identity::new("server");
+        self.cast_with(stage, self.options.fault, self.options.fault)
+    }
+
+    fn cast_impostors(&self, stage: &Stage, holds: Holds) -> Cast {
+        if holds.includes(false) {
+            self.cast(stage)
+        } else {
+            self.cast_with(stage, Fault::ImpostorServer, Fault::ImpostorDevice)
+        }
+    }
+
+    fn cast_sybils(&self, stage: &Stage, host: HostId, identities: u16) -> Option<Box<dyn Program>> {
+        let overlay = Overlay::new(&self.dht, stage.seeds, HostId::device(stage.devices));
+        Some(Box::new(Sybils::new(overlay, host, NodeId::of_name(SERVER_NAME), identities)))
+    }
+}
+
+impl Qupkiot {
+    fn cast_with(&self, stage: &Stage, server_fault: Fault, device_fault: Fault) -> Cast {
+        let options = Options { fault: device_fault, ..self.options };
+        let server = Identity::new(SERVER_NAME);
         let devices: Vec<_> = (0..stage.devices).map(|client| Identity::new(&format!("device {client}"))).collect();
         let overlay = Overlay::new(&self.dht, stage.seeds, HostId::device(stage.devices));
         let extras =
@@ -153,7 +173,7 @@ impl Protocol for Qupkiot {
         };
         let server_identifier = server.identifier;
         let directory = Directory::new(overlay.reader(HostId::SERVER, server_identifier), options.key_cache);
-        let server = Server::new(&setup, options, directory, server, &devices);
+        let server = Server::new(&setup, Options { fault: server_fault, ..options }, directory, server, &devices);
         let device = |client: u32| {
             let identity = devices[client as usize].clone();
             let directory =

@@ -10,8 +10,8 @@ use lab_crypto::signature::SigningKey;
 
 use super::ticket::Tickets;
 use super::{Fault, Group, Resumption, Suite, Tls12Session, Tls12Settings};
-use crate::Side;
 use crate::tls13::{self, Credentials, Identity, Tls13Settings};
+use crate::{Holds, Side};
 
 #[derive(Clone)]
 pub struct PreSharedKey {
@@ -82,6 +82,11 @@ pub struct Setup {
 impl Setup {
     /// With the keys that follow from the scenario's seed, in the current context's mode.
     pub fn issue(settings: &Tls12Settings, seed: u64) -> Self {
+        Self::held_by(settings, seed, Holds::LongTermKeys)
+    }
+
+    /// With other secrets in place of those that are not held.
+    pub fn held_by(settings: &Tls12Settings, seed: u64, holds: Holds) -> Self {
         let ticket_lifetime = (settings.resumption == Resumption::Ticket).then_some(settings.ticket_lifetime);
         let common = Config { group: settings.group, ticket_lifetime, ..Config::new(settings.suite) };
         let (mut client, mut server) = (common.clone(), common);
@@ -93,9 +98,12 @@ impl Setup {
             };
             let Tls12Settings { chain_length, mutual, .. } = *settings;
             let chains = Tls13Settings { signature: signing.scheme, chain_length, mutual, fault, ..Default::default() };
-            let credentials = Credentials::issue(&chains, seed);
+            let credentials = Credentials::held_by(&chains, seed, holds);
             (server.credential, client.trust) = Some(split(credentials.server)).unzip();
             (client.credential, server.trust) = credentials.client.map(split).unzip();
+        } else if !holds.includes(true) {
+            let guess = Some(pre_shared_key(seed, 2));
+            (server.pre_shared_key, client.pre_shared_key) = (guess.clone(), guess);
         } else {
             server.pre_shared_key = Some(pre_shared_key(seed, 0));
             client.pre_shared_key = Some(pre_shared_key(seed, u32::from(settings.fault == Fault::WrongPsk)));

@@ -27,7 +27,7 @@ pub use settings::{Fault, Group, Resumption, Suite, Tls12Settings};
 
 use crate::exchange::{CLOSED_EARLY, Client, Server};
 use crate::tls13::{PORT, failure};
-use crate::{Cast, HostId, Protocol, ProtocolKind, Stage};
+use crate::{Cast, Holds, HostId, Protocol, ProtocolKind, Stage};
 
 pub const FAILURES: &[&Term] = &[
     &failure::UNTRUSTED_CHAIN,
@@ -56,6 +56,10 @@ impl Protocol for Tls12Settings {
 
     fn cast(&self, stage: &Stage) -> Cast {
         Setup::issue(self, stage.seeds.seed).cast(stage)
+    }
+
+    fn cast_impostors(&self, stage: &Stage, holds: Holds) -> Cast {
+        Setup::held_by(self, stage.seeds.seed, holds).cast(stage)
     }
 }
 

@@ -34,7 +34,11 @@ impl Tickets {
     }
 
     pub fn seal(&self, master: &MasterSecret, expiry: Time) -> Vec<u8> {
-        let key = self.key.get_or_init(|| Key::new(Cipher::Aes128Gcm, &context::random_bytes::<16>()));
+        let key = self.key.get_or_init(|| {
+            let key = context::random_bytes::<16>();
+            context::keep_secret("ticket key", &[], &key);
+            Key::new(Cipher::Aes128Gcm, &key)
+        });
         let nonce: Nonce = context::random_bytes();
         let mut state = [master.as_slice(), &expiry.elapsed().as_nanos().to_be_bytes()].concat();
         let tag = key.seal(&nonce, &[], &mut state, "ticket");

@@ -16,6 +16,7 @@ use rustls::{ClientConfig, ServerConfig};
 
 use super::tickets::{DeviceTickets, ServerTickets, TicketClock};
 use super::{EarlyData, Fault, Resumption, Tls13Settings};
+use crate::Holds;
 
 /// One full record, as OpenSSL allows.
 const MAX_EARLY_DATA: u32 = 16_384;
@@ -59,6 +60,17 @@ impl Credentials {
             server.trusted_by = genuine.issuer.clone();
         }
         Self { server, client: settings.mutual.then(|| identity(&chain(Holder::Client))) }
+    }
+
+    /// The same certificates, with another private key unless the attacker holds theirs.
+    pub fn held_by(settings: &Tls13Settings, seed: u64, holds: Holds) -> Self {
+        let mut credentials = Self::issue(settings, seed);
+        if !holds.includes(settings.signature.quantum_safe()) {
+            let other = Self::issue(&Tls13Settings { fault: Fault::WrongKey, ..settings.clone() }, seed).server.key;
+            credentials.client.iter_mut().for_each(|client| client.key = other.clone());
+            credentials.server.key = other;
+        }
+        credentials
     }
 }
 

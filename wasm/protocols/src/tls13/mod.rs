@@ -24,7 +24,7 @@ pub use session::{ClientSession, ServerSession, Tls13Session};
 pub use settings::{EarlyData, Fault, Resumption, Tls13Settings};
 
 use crate::exchange::{self, Client, Server};
-use crate::{Cast, HostId, Program, Protocol, ProtocolKind, Stage, Traffic};
+use crate::{Cast, Holds, HostId, Program, Protocol, ProtocolKind, Stage, Traffic};
 
 pub const KINDS: &[ProtocolKind] = &[ProtocolKind {
     term: Term::new(
@@ -57,6 +57,10 @@ impl Protocol for Tls13Settings {
 
     fn cast(&self, stage: &Stage) -> Cast {
         Setup::new(self, Credentials::issue(self, stage.seeds.seed)).cast(stage)
+    }
+
+    fn cast_impostors(&self, stage: &Stage, holds: Holds) -> Cast {
+        Setup::new(self, Credentials::held_by(self, stage.seeds.seed, holds)).cast(stage)
     }
 }
 

@@ -11,6 +11,7 @@ use lab_crypto::context::{self, Context};
 use lab_network::StationId;
 use lab_protocols::{HostId, Input, Io, Program};
 
+use super::attack::Attacker;
 use super::job::{Action, Clock, Job, OPENING, Timer};
 use super::{Event, Run};
 use crate::trace::Computing;
@@ -104,6 +105,7 @@ impl Run {
             actions: Vec::new(),
             stall,
             has_opened: opens,
+            is_refereed: plan.plot.attack.is_active(),
             clock,
         };
         let fresh = || Box::new(Context::new(seeds.stream("host", id.0), plan.settings.crypto, traced));
@@ -184,6 +186,7 @@ impl Run {
                 };
             }
             Action::Report(report) => self.report(id, cause, report),
+            Action::Accept { data, is_genuine } => self.accepted(id, cause, &data, is_genuine),
             Action::Note(note) => {
                 if let Some(recorder) = &mut self.world.recorder {
                     recorder.note(id, cause, note);
@@ -195,7 +198,8 @@ impl Run {
     pub(super) fn program_timer(&mut self, id: HostId, token: u64) {
         let now = self.now();
         let timers = &mut self.hosts[id.index()].timers;
-        let has_stopped = self.world.ledger.all_ended() && self.held_open.is_empty();
+        let is_attacking = self.attacker.as_ref().is_some_and(Attacker::is_calling);
+        let has_stopped = self.world.ledger.all_ended() && self.held_open.is_empty() && !is_attacking;
         if has_stopped || timers.get(&token).is_none_or(|timer| timer.due != now) {
             return;
         }

@@ -24,6 +24,7 @@ pub enum Action {
     HoldOpen(bool),
     Report(Report),
     Note(Note),
+    Accept { data: Vec<u8>, is_genuine: bool },
 }
 
 pub struct Timer {
@@ -43,6 +44,8 @@ pub struct Job<'a> {
     pub stall: Option<Stall>,
     /// Whether the platform's cost of opening a connection has been paid in this job.
     pub has_opened: bool,
+    /// Whether there is an attack to judge.
+    pub is_refereed: bool,
     pub clock: RefCell<Clock>,
 }
 
@@ -164,6 +167,12 @@ impl Io for Job<'_> {
 
     fn report(&mut self, report: Report) {
         self.act(Action::Report(report));
+    }
+
+    fn accept(&mut self, data: &[u8], is_genuine: bool) {
+        if self.is_refereed {
+            self.act(Action::Accept { data: data.into(), is_genuine });
+        }
     }
 
     fn note(&mut self, note: Note) {

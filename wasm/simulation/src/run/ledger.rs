@@ -94,7 +94,7 @@ impl Ledger {
     }
 
     pub fn has_ended(&self, id: ConnectionId) -> bool {
-        self.accounts[id.0 as usize].ending.is_some()
+        self.accounts.get(id.0 as usize).is_some_and(|account| account.ending.is_some())
     }
 
     /// Whether the device of a connection that has ended is busy with another.
@@ -130,7 +130,7 @@ impl Ledger {
 
     /// Whether this is the first that the server hears of a connection that is still going.
     pub fn reaches_server(&mut self, id: ConnectionId) -> bool {
-        let account = &mut self.accounts[id.0 as usize];
+        let Some(account) = self.accounts.get_mut(id.0 as usize) else { return false };
         account.ending.is_none() && !std::mem::replace(&mut account.reached_server, true)
     }
 

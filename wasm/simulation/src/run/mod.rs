@@ -1,8 +1,9 @@
 //! One run: hosts, a link and the event loop that joins them.
 //!
 //! The files beside this one each give the run one of its jobs: `host` calls programs, `sockets` drives TCP,
-//! `wire` carries packets, `remote` waits for boards, and `ledger` keeps the rows.
+//! `wire` carries packets, `remote` waits for boards, `attack` is the attacker, and `ledger` keeps the rows.
 
+mod attack;
 mod host;
 mod job;
 mod ledger;
@@ -26,6 +27,7 @@ pub use ledger::Row;
 pub use remote::BoardSummary;
 pub(crate) use topology::wired_address;
 
+use self::attack::{Attacker, Step};
 use self::host::Host;
 use self::job::Action;
 use self::ledger::Ledger;
@@ -46,6 +48,7 @@ pub struct Run {
     held_open: BTreeSet<HostId>,
     link: Box<dyn Link>,
     nat: Option<Nat>,
+    attacker: Option<Attacker>,
     packets_sent: u32,
     events_handled: u64,
     world: World,
@@ -67,6 +70,7 @@ enum Event {
     ServerDeadline(ConnectionId),
     Arrival(Box<Packet>),
     LinkTimer(u64),
+    Attack(ConnectionId, Step),
     TcpTimer(Socket),
     ProgramTimer(HostId, u64),
     /// The computing before this action is done.
@@ -80,11 +84,13 @@ impl Run {
 
     fn with_cast(plan: Rc<Plan>, repeat: u32, traced: bool, cast: impl FnOnce(&Stage) -> Cast) -> Self {
         let stage = plan.stage(repeat);
-        let seeds = stage.seeds;
+        let (seeds, traced) = (stage.seeds, traced || plan.plot.attack.is_active());
         let mut backstage = Context::new(seeds.stream("cast", 0), plan.settings.crypto, traced);
-        let cast = context::enter(&mut backstage, || context::unmetered(|| cast(&stage)));
+        let mut cast = context::enter(&mut backstage, || context::unmetered(|| cast(&stage)));
+        let attacker = Attacker::join(&plan, repeat, &mut cast);
 
-        let topology = Topology::new(&cast, plan.impairments.ip);
+        let mut topology = Topology::new(&cast, plan.impairments.ip);
+        topology.impostor = attacker.as_ref().and_then(|attacker| attacker.as_server);
         let stations = topology.stations();
         let mut world = World {
             queue: EventQueue::default(),
@@ -117,6 +123,7 @@ impl Run {
             held_open: BTreeSet::new(),
             link: plan.link.build(stations, seeds),
             nat: plan.impairments.nat_timeout.map(Nat::new),
+            attacker,
             packets_sent: 0,
             events_handled: 0,
             world,
@@ -148,7 +155,12 @@ impl Run {
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row> {
-        self.world.ledger.rows(&self.plan)
+        self.world.ledger.rows(&self.plan).map(|mut row| {
+            if let Some(attacker) = &self.attacker {
+                attacker.judge(self.plan.plot.attack, &mut row);
+            }
+            row
+        })
     }
 
     /// What is doubtful about the results.
@@ -163,14 +175,19 @@ impl Run {
         let is_cut_short =
             self.events_handled == self.plan.settings.event_limit && self.world.queue.next_time().is_some();
         let limit = (stopped > 0 || is_cut_short).then(|| Problem::new("eventLimit", message));
-        self.world.ledger.memory_warning(&self.plan.hardware.device).into_iter().chain(limit).collect()
+        let memory = self.world.ledger.memory_warning(&self.plan.hardware.device);
+        [memory, limit, self.attack_warning()].into_iter().flatten().collect()
     }
 
     /// The trace of a traced run that is over.
     pub fn take_trace(&mut self) -> Option<Trace> {
-        let trace = self.world.recorder.take()?.finish();
+        let mut trace = self.world.recorder.take()?.finish();
+        Attacker::file(&mut trace);
         let mut hosts = self.world.topology.describe();
         self.boards.mark(&mut hosts);
+        if let Some(attacker) = &self.attacker {
+            hosts[attacker.first_host.index()..].iter_mut().for_each(|host| host.role = "attacker");
+        }
         Some(Trace { hosts, connections: self.world.ledger.describe(), ..trace })
     }
 
@@ -186,7 +203,12 @@ impl Run {
             Event::TimeLimit(connection) => self.abandon(connection, &TIMEOUT),
             Event::ServerDeadline(connection) if self.world.ledger.server_is_secured(connection) => {}
             Event::ServerDeadline(connection) => self.abandon(connection, &SERVER_DEADLINE),
-            Event::Arrival(packet) => self.arrive(*packet),
+            Event::Arrival(packet) => {
+                if let Some(packet) = self.intercept(packet) {
+                    self.arrive(*packet);
+                }
+            }
+            Event::Attack(row, step) => self.take_step(row, step),
             Event::LinkTimer(token) => self.link.timer(token, &mut self.world),
             Event::TcpTimer(socket) => self.tcp_timer(socket),
             Event::ProgramTimer(host, token) => self.program_timer(host, token),
@@ -203,6 +225,7 @@ impl Run {
 
     fn report(&mut self, host: HostId, cause: &Cause, report: Report) {
         if let Some(id) = cause.connection()
+            && let Some(report) = self.referee(host, cause, report)
             && self.world.ledger.report(id, host, cause, report)
         {
             self.schedule_next(id);
@@ -240,6 +263,7 @@ impl Run {
     }
 
     fn schedule_next(&mut self, ended: ConnectionId) {
+        self.attack_ended_row(ended);
         if let Some((next, last_start)) = self.world.ledger.next_after(ended) {
             self.world.queue.schedule(last_start + self.plan.traffic.interval, Event::Start(next));
         }

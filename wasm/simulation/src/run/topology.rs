@@ -15,6 +15,8 @@ pub struct Topology {
     extras: Vec<(Cow<'static, str>, Place)>,
     /// The extra hosts that are behind the link, in the order of their stations.
     peers: Vec<HostId>,
+    /// A host that uses the server's address.
+    pub impostor: Option<HostId>,
 }
 
 #[derive(Clone, Copy)]
@@ -58,7 +60,7 @@ impl Topology {
             };
             extras.push((extra.name.clone(), place));
         }
-        Self { version, devices, server_name: cast.server_name, extras, peers }
+        Self { version, devices, server_name: cast.server_name, extras, peers, impostor: None }
     }
 
     pub fn stations(&self) -> u32 {
@@ -115,6 +117,7 @@ impl Topology {
 
     fn ip_address(&self, host: HostId) -> IpAddr {
         match self.place(host) {
+            _ if self.impostor == Some(host) => wired_address(self.version, 0),
             Place::Wired(number) => wired_address(self.version, number),
             Place::Station(station) => station_address(self.version, station),
         }

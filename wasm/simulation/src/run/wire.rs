@@ -59,6 +59,7 @@ impl Run {
         sent: Sent,
     ) {
         self.packets_sent += 1;
+        let to = self.attacker.as_ref().map_or(to, |attacker| attacker.receiver(from, to, cause));
         let crossing = self.world.topology.crossing(from, to);
         let (station, direction) = crossing.unwrap_or((StationId(0), Direction::Down));
         let mut packet = Box::new(Packet {
@@ -95,6 +96,7 @@ impl Run {
         self.translate(&mut packet, Direction::Up);
         let Packet { number, layer, bytes, mut cause, .. } = packet;
         cause.cross(number);
+        let from = self.attacker.as_ref().map_or(from, |attacker| attacker.apparent_sender(from, to, layer));
         if layer == Layer::Link {
             return self.call(to, Input::Frame { from, bytes: &bytes }, cause, None);
         }

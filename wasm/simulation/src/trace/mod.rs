@@ -103,6 +103,9 @@ pub struct Piece {
     pub message: usize,
     pub start: u64,
     pub length: u64,
+    /// Where it lies in the payload.
+    #[serde(skip)]
+    pub offset: usize,
 }
 
 #[derive(Debug, Serialize)]

@@ -48,6 +48,10 @@ impl Recorder {
         (!self.trace.truncated).then_some(&mut self.trace)
     }
 
+    pub fn so_far(&self) -> &Trace {
+        &self.trace
+    }
+
     pub fn finish(mut self) -> Trace {
         self.trace.notes.sort_by_key(|note| note.time);
         self.trace
@@ -195,7 +199,12 @@ impl Recorder {
 fn pieces<'a>(placed: impl Iterator<Item = &'a Placed>, payload: &Range<u64>) -> Vec<Piece> {
     let piece = |placed: &Placed| {
         let (start, end) = (placed.range.start.max(payload.start), placed.range.end.min(payload.end));
-        (start < end).then(|| Piece { message: placed.message, start: start - placed.range.start, length: end - start })
+        (start < end).then(|| Piece {
+            message: placed.message,
+            start: start - placed.range.start,
+            length: end - start,
+            offset: (start - payload.start) as usize,
+        })
     };
     placed.filter_map(piece).collect()
 }

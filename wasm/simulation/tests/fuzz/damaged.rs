@@ -2,7 +2,7 @@
 
 use lab_base::Random;
 use lab_fuzz::damage;
-use lab_protocols::{Cast, Extra, Input, Io, Program, Protocol, Stage};
+use lab_protocols::{Cast, Extra, Holds, Input, Io, Program, Protocol, Stage};
 
 pub struct Damaged {
     pub protocol: Box<dyn Protocol>,
@@ -10,6 +10,10 @@ pub struct Damaged {
 }
 
 impl Protocol for Damaged {
+    fn cast_impostors(&self, stage: &Stage, holds: Holds) -> Cast {
+        self.protocol.cast_impostors(stage, holds)
+    }
+
     fn cast(&self, stage: &Stage) -> Cast {
         let mut count = 0;
         let mut wrap = |program| -> Box<dyn Program> {

@@ -39,7 +39,7 @@ interface HostProps {
 }
 
 const Host = memo(function Host({ trace, host, spot: { x, y, radius, named }, failed, secured, isBusy }: HostProps) {
-  const isFar = ['server', 'service'].includes(trace.hosts[host]?.role ?? '');
+  const isFar = ['server', 'service', 'attacker'].includes(trace.hosts[host]?.role ?? '');
   const name = hostName(trace, host);
   return (
     <g transform={`translate(${x} ${y})`}>

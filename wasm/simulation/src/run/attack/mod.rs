@@ -1,0 +1,266 @@
+//! The attacker at work, and the referee who judges it by what the applications accept.
+//!
+//! It stands at the server's end of the link. It knows the protocols and the sizes of their messages, so it may read
+//! from the trace where in a packet a request lies; an attacked run is therefore always traced.
+
+mod middle;
+mod replay;
+mod tamper;
+
+use std::collections::BTreeMap;
+
+use lab_base::settings::{Problem, Value};
+use lab_base::{Cause, ConnectionId, Time};
+use lab_crypto::context::{self, Context};
+use lab_network::Packet;
+use lab_protocols::{Cast, Extra, HostId, Input, Io, Note, Program, Report, Socket};
+
+use super::{Event, Row, Run};
+use crate::attacker::{Attack, Timing};
+use crate::outcomes::OK;
+use crate::plan::Plan;
+use crate::trace::Trace;
+
+const VICTIM: HostId = HostId::device(0);
+/// Set in the connection of what the attacker begins, which keeps that out of the attacked row's accounts.
+const OWN: u32 = 1 << 31;
+/// How much of an accepted message the trace keeps.
+const LONGEST_QUOTE: usize = 2048;
+
+pub struct Attacker {
+    /// Its hosts, if the attack needs them. They are the last of the run.
+    pub first_host: HostId,
+    as_device: Option<HostId>,
+    pub as_server: Option<HostId>,
+    /// For each of the victim's connections, whose rows come first.
+    tallies: Vec<Tally>,
+    /// The row on whose account it is calling the server.
+    calling: Option<ConnectionId>,
+}
+
+#[derive(Clone, Default)]
+struct Tally {
+    /// Packets dropped, changed or copied, and connections begun.
+    moves: u32,
+    /// What the applications have accepted.
+    genuine: bool,
+    falsified: bool,
+    from_attacker: bool,
+    device_deceived: bool,
+    held_until: Option<Time>,
+    first_datagram: Option<u32>,
+    /// The copy of each of the device's TCP connections, by its port.
+    sockets: BTreeMap<u16, Socket>,
+}
+
+pub enum Step {
+    PlayBack,
+    Copy { packet: u32 },
+    HangUp,
+    GiveUp,
+}
+
+/// A host that only sends what the run has it send.
+struct Mouthpiece;
+
+impl Program for Mouthpiece {
+    fn handle(&mut self, _: Input<'_>, _: &mut dyn Io) {}
+}
+
+fn own(row: ConnectionId) -> ConnectionId {
+    ConnectionId(row.0 | OWN)
+}
+
+fn is_own(cause: &Cause) -> bool {
+    cause.connection().is_some_and(|id| id.0 & OWN != 0)
+}
+
+fn row_of(id: ConnectionId) -> ConnectionId {
+    ConnectionId(id.0 & !OWN)
+}
+
+impl Attacker {
+    /// Adds the attacker's hosts to the cast.
+    pub fn join(plan: &Plan, repeat: u32, cast: &mut Cast) -> Option<Self> {
+        let (attack, settings, stage) = (plan.plot.attack, &plan.plot.settings, plan.stage(repeat));
+        if !attack.is_active() {
+            return None;
+        }
+        let first = 1 + stage.devices + cast.extras.len() as u32;
+        let mut add = |name: &'static str, program| {
+            cast.extras.push(Extra { name: name.into(), is_peer: false, program });
+            Some(HostId(stage.devices + cast.extras.len() as u32))
+        };
+        // The stream of the true cast gives the same certificates and public keys again.
+        let mut backstage = Context::new(stage.seeds.stream("cast", 0), plan.settings.crypto, false);
+        let (mut as_server, mut as_device) = (None, None);
+        context::enter(&mut backstage, || match attack {
+            Attack::Replay => as_device = add("Attacker", Box::new(Mouthpiece)),
+            Attack::Middle => {
+                let mut impostors = plan.protocol.cast_impostors(&stage, settings.holds);
+                as_server = add("Attacker as server", impostors.server);
+                as_device = add("Attacker as device", impostors.devices.swap_remove(0));
+            }
+            Attack::Sybil => {
+                let sybils = plan.protocol.cast_sybils(&stage, HostId(first), settings.identities as u16);
+                sybils.and_then(|sybils| add("Attacker", sybils));
+            }
+            _ => {}
+        });
+        if attack == Attack::Sybil {
+            cast.warm_up += settings.head_start;
+        }
+        let tallies = vec![Tally::default(); plan.traffic.connections as usize];
+        Some(Self { first_host: HostId(first), as_device, as_server, tallies, calling: None })
+    }
+
+    pub fn is_calling(&self) -> bool {
+        self.calling.is_some()
+    }
+
+    /// Appends the attack's columns.
+    pub fn judge(&self, attack: Attack, row: &mut Row) {
+        let tally = self.tallies.get(row.connection as usize).filter(|_| row.client == 0);
+        let verdicts = tally.filter(|tally| tally.moves > 0 || attack == Attack::Sybil).map(|tally| {
+            let succeeded = match attack {
+                Attack::Drop => row.outcome != &OK,
+                Attack::Replay => tally.genuine && tally.from_attacker,
+                Attack::Middle => tally.device_deceived,
+                Attack::Sybil => row.outcome.id == "key-not-found",
+                _ => tally.falsified,
+            };
+            [succeeded, tally.from_attacker].map(f64::from)
+        });
+        row.cells.extend(&verdicts.unwrap_or([f64::NAN; 2])[..attack.columns().len()]);
+    }
+
+    /// Files what the attacker began under the connection that it attacked.
+    pub fn file(trace: &mut Trace) {
+        let Trace { packets, computing, timers, notes, .. } = trace;
+        let file = |connection: &mut Option<ConnectionId>| *connection = connection.map(row_of);
+        packets.iter_mut().for_each(|packet| file(&mut packet.connection));
+        computing.iter_mut().for_each(|work| file(&mut work.connection));
+        timers.iter_mut().for_each(|timer| file(&mut timer.connection));
+        notes.iter_mut().for_each(|note| file(&mut note.connection));
+    }
+}
+
+impl Run {
+    fn tally(&mut self, id: ConnectionId) -> Option<&mut Tally> {
+        self.attacker.as_mut()?.tallies.get_mut(row_of(id).0 as usize)
+    }
+
+    fn plan_step(&mut self, at: Time, row: ConnectionId, step: Step) {
+        self.world.queue.schedule(at, Event::Attack(row, step));
+    }
+
+    fn note_attack(&mut self, host: HostId, cause: &Cause, topic: &'static str, text: &'static str, data: Data) {
+        if let Some(recorder) = &mut self.world.recorder {
+            recorder.note(host, cause, Note { topic, text: text.into(), data });
+        }
+    }
+
+    pub(super) fn attack_warning(&self) -> Option<Problem> {
+        let is_idle = self.attacker.as_ref()?.tallies.iter().all(|tally| tally.moves == 0);
+        if self.world.recorder.as_ref().is_some_and(|recorder| recorder.so_far().truncated) {
+            let message =
+                "The attacker's recording filled up, and it missed the rest. Use fewer devices or connections.";
+            return Some(Problem::new("attacker.attack", message));
+        }
+        let packet = self.plan.plot.settings.packet.filter(|_| is_idle)?;
+        let need = match self.plan.plot.attack {
+            Attack::Replay => "bring new data from the first device to the server",
+            _ => "arrive, have a payload and belong to a connection of the first device",
+        };
+        Some(Problem::new("attacker.packet", format!("The attacker left packet {packet} alone: it must {need}.")))
+    }
+
+    /// Sees each packet that has crossed the link, and gives it back unless it keeps it.
+    pub(super) fn intercept(&mut self, packet: Box<Packet>) -> Option<Box<Packet>> {
+        let is_victims = self.attacker.is_some()
+            && match self.plan.plot.settings.packet {
+                Some(chosen) => packet.number == chosen,
+                None => packet.hosts == (VICTIM.0, HostId::SERVER.0),
+            };
+        let Some(row) = packet.cause.connection().filter(|_| is_victims && !is_own(&packet.cause)) else {
+            return Some(packet);
+        };
+        match self.plan.plot.attack {
+            Attack::Drop => self.drop_request(row, packet),
+            Attack::Alter | Attack::Forge => Some(self.change_request(row, packet)),
+            Attack::Replay if self.plan.plot.settings.timing == Timing::Overtaking => self.overtake(row, packet),
+            _ => Some(packet),
+        }
+    }
+
+    pub(super) fn attack_ended_row(&mut self, row: ConnectionId) {
+        if self.tally(row).is_none() {
+            return;
+        }
+        let settings = &self.plan.plot.settings;
+        match self.plan.plot.attack {
+            Attack::Replay if settings.timing == Timing::Afterwards => {
+                self.plan_step(self.now() + settings.delay, row, Step::PlayBack);
+            }
+            Attack::Middle => self.call_server(row),
+            _ => {}
+        }
+    }
+
+    pub(super) fn take_step(&mut self, row: ConnectionId, step: Step) {
+        let cause = Cause::origin(self.now(), Some(own(row)));
+        let Some(host) = self.attacker.as_ref().and_then(|attacker| attacker.as_device) else { return };
+        match step {
+            Step::PlayBack => self.play_back(row),
+            Step::Copy { packet } => _ = self.copy(host, row, packet, &cause),
+            Step::HangUp => self.hang_up(host, row, &cause),
+            Step::GiveUp if self.stop_calling(row) => self.call(host, Input::Abandon, cause, None),
+            Step::GiveUp => {}
+        }
+    }
+
+    /// An application has acted on a request or a response.
+    pub(super) fn accepted(&mut self, host: HostId, cause: &Cause, data: &[u8], is_genuine: bool) {
+        let is_impostor = self.attacker.as_ref().is_some_and(|attacker| attacker.as_server == Some(host));
+        let Some((id, tally)) = cause.connection().and_then(|id| Some((id, self.tally(id)?))) else { return };
+        let (verdict, source, text) = match (host, is_own(cause), is_genuine) {
+            _ if is_impostor => (&mut tally.device_deceived, "device", "Reads the request"),
+            (HostId::SERVER, true, _) => (&mut tally.from_attacker, "attacker", "Accepts the attacker's request"),
+            (HostId::SERVER, false, false) => (&mut tally.falsified, "changed", "Accepts the changed request"),
+            (HostId::SERVER, false, true) => (&mut tally.genuine, "device", ""),
+            (VICTIM, _, false) => (&mut tally.falsified, "changed", "Accepts the changed response"),
+            _ => return,
+        };
+        let text = if std::mem::replace(verdict, true) { "" } else { text };
+        let quote = Value::Text(String::from_utf8_lossy(&data[..data.len().min(LONGEST_QUOTE)]).into());
+        self.note_attack(host, cause, "attack.accepted", text, vec![("source", source.into()), ("data", quote)]);
+        if is_impostor {
+            self.call_server(row_of(id));
+        }
+    }
+
+    /// Gives back a report that is meant for the rows.
+    pub(super) fn referee(&mut self, host: HostId, cause: &Cause, report: Report) -> Option<Report> {
+        let Some(attacker) = &self.attacker else { return Some(report) };
+        if !is_own(cause) {
+            return if attacker.as_server.is_some() {
+                self.report_in_the_middle(host, cause, report)
+            } else {
+                Some(report)
+            };
+        }
+        let row = row_of(cause.connection()?);
+        match report {
+            Report::Failed(failure) => {
+                self.stop_calling(row);
+                let text = if host == HostId::SERVER { "Refuses the attacker" } else { "" };
+                self.note_attack(host, cause, "attack.refused", text, vec![("outcome", failure.kind.id.into())]);
+            }
+            Report::Done(lab_protocols::Side::Client) => _ = self.stop_calling(row),
+            _ => {}
+        }
+        None
+    }
+}
+
+type Data = Vec<(&'static str, Value)>;

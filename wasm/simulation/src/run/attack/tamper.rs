@@ -1,0 +1,76 @@
+//! Dropping and changing packets.
+
+use std::ops::Range;
+
+use lab_base::settings::Value;
+use lab_base::{ConnectionId, with_check_sequence};
+use lab_network::{Layer, LinkIo, Loss, Packet};
+use lab_protocols::exchange::FILLER;
+use lab_protocols::{HostId, Purpose};
+use lab_transport::ip::Parsed;
+
+use crate::Run;
+use crate::attacker::{Attack, SPARED_END};
+use crate::trace::Piece;
+
+impl Run {
+    /// Where in the packet the first piece of a request lies; in a chosen packet without one, the longest piece of any
+    /// message, or else the payload.
+    fn find_target(&self, packet: &Packet) -> Option<Range<usize>> {
+        let trace = self.world.recorder.as_ref()?.so_far();
+        let recorded = trace.packets.get(packet.number as usize - 1)?;
+        let pieces = || recorded.carries.iter().filter(|piece| trace.messages[piece.message].layer == "message");
+        let place = |piece: &Piece| {
+            let start = recorded.header_length + piece.offset;
+            start..start + piece.length as usize
+        };
+        let data = pieces().find(|piece| trace.messages[piece.message].purpose == Purpose::Application.id());
+        if data.is_some() || self.plan.plot.settings.packet.is_none() {
+            return data.map(place);
+        }
+        let longest =
+            pieces().max_by_key(|piece| (trace.messages[piece.message].purpose != Purpose::Control.id(), piece.length));
+        Some(longest.map_or(recorded.header_length..packet.bytes.len(), place))
+    }
+
+    pub(super) fn drop_request(&mut self, row: ConnectionId, packet: Box<Packet>) -> Option<Box<Packet>> {
+        let times = self.find_target(&packet).map_or(0, |_| self.plan.plot.settings.times.unwrap_or(u32::MAX));
+        let Some(tally) = self.tally(row).filter(|tally| tally.moves < times) else { return Some(packet) };
+        tally.moves += 1;
+        self.world.lose(packet, Loss::Attacker);
+        None
+    }
+
+    /// Under a stream cipher, what is XORed into the ciphertext is XORed into the plaintext. It is tried once.
+    pub(super) fn change_request(&mut self, row: ConnectionId, mut packet: Box<Packet>) -> Box<Packet> {
+        let (mask, text): (Vec<u8>, _) = match self.plan.plot.attack {
+            Attack::Forge => (
+                self.plan.plot.settings.text.bytes().map(|byte| byte ^ FILLER).collect(),
+                "Attacker rewrites the request",
+            ),
+            _ => (vec![1], "Attacker flips a bit"),
+        };
+        // In a chosen packet even the shortest message is fair game.
+        let least = mask.len() + if self.plan.plot.settings.packet.is_some() { 0 } else { SPARED_END };
+        let Some(place) = self.find_target(&packet).filter(|place| place.len() >= least) else { return packet };
+        let Some(tally) = self.tally(row).filter(|tally| tally.moves == 0) else { return packet };
+        tally.moves = 1;
+        let offset = place.start + place.len().saturating_sub(SPARED_END + mask.len());
+        packet.bytes[offset..].iter_mut().zip(&mask).for_each(|(byte, mask)| *byte ^= mask);
+        packet.bytes = match Parsed::new(&packet.bytes).filter(|_| packet.layer == Layer::Ip) {
+            Some(parsed) => parsed.rebuild(parsed.payload()),
+            None => with_check_sequence(packet.bytes[..packet.bytes.len() - size_of::<u16>()].into()),
+        };
+
+        if let Some(recorded) = self.world.recorder.as_mut().and_then(|recorder| recorder.recorded(packet.number)) {
+            recorded.altered = true;
+        }
+        let data = vec![
+            ("packet", f64::from(packet.number).into()),
+            ("offset", (offset as f64).into()),
+            ("mask", Value::List(mask.into_iter().map(|byte| f64::from(byte).into()).collect())),
+        ];
+        self.note_attack(HostId(packet.hosts.1), &packet.cause, "attack.changed", text, data);
+        packet
+    }
+}
