@@ -27,6 +27,9 @@ pub enum Kind {
     List { item: &'static Kind },
 }
 
+/// The values that some sibling settings must have, and a value in scenario syntax.
+pub type Implied = (&'static [(&'static str, &'static str)], &'static str);
+
 /// The part of a field's description that its declaration spells out.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Spec {
@@ -41,12 +44,19 @@ pub struct Spec {
     /// The form shows the field only while this sibling setting has one of these values.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub when: Option<(&'static str, &'static [&'static str])>,
+    /// What the model uses while an optional setting is not given: the first of these that holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub implied: Option<&'static [Implied]>,
+    /// The sibling whose value the model uses while an optional setting is not given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub follows: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub provenance: Option<Provenance>,
 }
 
 pub fn field(key: impl Into<Cow<'static, str>>, label: impl Into<Cow<'static, str>>) -> Spec {
-    Spec { key: key.into(), label: label.into(), range: None, advanced: false, when: None, provenance: None }
+    let (key, label) = (key.into(), label.into());
+    Spec { key, label, range: None, advanced: false, when: None, implied: None, follows: None, provenance: None }
 }
 
 impl Spec {
@@ -60,6 +70,14 @@ impl Spec {
 
     pub fn when(self, sibling: &'static str, values: &'static [&'static str]) -> Self {
         Self { when: Some((sibling, values)), ..self }
+    }
+
+    pub fn implied(self, cases: &'static [Implied]) -> Self {
+        Self { implied: Some(cases), ..self }
+    }
+
+    pub fn follows(self, sibling: &'static str) -> Self {
+        Self { follows: Some(sibling), ..self }
     }
 
     /// Says where the default comes from.

@@ -14,7 +14,7 @@ use alloc::vec::Vec;
 
 use serde::Serialize;
 
-pub use field::{Field, Kind, Spec, field};
+pub use field::{Field, Implied, Kind, Spec, field};
 pub use quantity::{Bytes, Charge, Current, Frequency, Probability, Rate, Voltage};
 pub use section::{Section, Selector, Variant};
 pub use value::{Point, Setting, Value, Values};

@@ -1,6 +1,6 @@
 //! What a scenario may say of an NB-IoT link.
 
-use lab_base::settings::{Bytes, Probability, Problem, Settings, Values, field};
+use lab_base::settings::{Bytes, Implied, Probability, Problem, Settings, Values, field};
 use lab_base::{Basis, Span, settings, terms};
 
 terms! {
@@ -21,6 +21,10 @@ terms! {
 const LINK_BUDGET: &str = "The fewest repetitions that, ideally combined, reach the signal-to-noise ratio for 10% \
     block errors (Kodheli et al. 2019) at the level's coupling loss";
 
+const LENA: (&str, &str) = ("cell", "lena-nb");
+const CE0: (&str, &str) = ("coverage", "ce0");
+const REPETITIONS: &[Implied] = &[(&[CE0], "1"), (&[("coverage", "ce1")], "2"), (&[], "16")];
+
 settings! {
     pub struct NbIotSettings {
         /// The coverage-enhancement level of every device.
@@ -34,6 +38,7 @@ settings! {
         /// How long the network keeps a silent device connected, and so listening. Unless given, 20 s on the
         /// standard cell and 30 s on LENA-NB.
         pub inactivity_timer: Option<Span> = None => field("inactivityTimer", "Inactivity timer").range(0.01, 86_400.0)
+            .implied(&[(&[LENA], "30 s"), (&[], "20 s")])
             .source(Basis::Assumed, "The operator's choice; 30 s is the thesis's");
         /// Whether a released device falls into power saving mode (PSM), in which packets for it are lost.
         pub power_saving: bool = true => field("powerSaving", "Power saving mode").advanced();
@@ -43,6 +48,7 @@ settings! {
         /// The time to find the cell again and read its system information after sleep. Unless given, 2.9 s on the
         /// standard cell and none on LENA-NB.
         pub wake_up: Option<Span> = None => field("wakeUp", "Wake-up time").range(0.0, 3600.0).advanced()
+            .implied(&[(&[LENA], "0 s"), (&[], "2.9 s")])
             .source(Basis::Calibrated, "To 3.3 s for 400 B up and 40 B down on an nRF9160 (boaks/zephyr-coaps-client, POWERCONSUMPTION.md)");
         /// The time between an idle device's checks for paging. Give an eDRX cycle here too.
         pub paging_cycle: Span = Span::millis(2560) => field("pagingCycle", "Paging cycle").range(1.28, 10_485.76).advanced()
@@ -53,26 +59,30 @@ settings! {
         /// The share of transport blocks that HARQ must send again. Unless given, 10% at CE1 and CE2 of the standard
         /// cell, and otherwise none.
         pub block_errors: Option<Probability> = None => field("blockErrors", "Block errors").range(0.0, 0.9).advanced()
+            .implied(&[(&[LENA], "0%"), (&[CE0], "0%"), (&[], "10%")])
             .source(Basis::Assumed, "The usual target of link adaptation");
         /// The 15 kHz tones of an uplink block: 1, 3, 6 or 12. Unless given, 12 at CE0 and otherwise 1. LENA-NB always
         /// uses one.
-        pub tones: Option<u32> = None => field("tones", "Uplink tones").range(1.0, 12.0).advanced().when("cell", &["standard"]);
+        pub tones: Option<u32> = None => field("tones", "Uplink tones").range(1.0, 12.0).advanced().when("cell", &["standard"])
+            .implied(&[(&[LENA], "1"), (&[CE0], "12"), (&[], "1")]);
         /// The row of the transport block tables (I_TBS): the higher, the more bits in a subframe. Unless given, 12 at
-        /// CE0 and otherwise 4. A single tone stops at 10.
+        /// CE0 and otherwise 4. A single tone stops at 10. At CE0, LENA-NB has a table of its own.
         pub tbs_index: Option<u32> = None => field("tbsIndex", "Block size index").range(0.0, 12.0).advanced()
+            .implied(&[(&[LENA, CE0], "none"), (&[CE0], "12"), (&[], "4")])
             .source(Basis::Published, "TS 36.213, tables 16.4.1.5.1-1 and 16.5.1.2-2, as in srsRAN");
         /// How many times each downlink block is sent. Unless given, 1, 2 and 16 at the three levels.
         pub downlink_repetitions: Option<u32> = None => field("downlinkRepetitions", "Downlink repetitions")
-            .range(1.0, 2048.0).advanced().source(Basis::Scaled, LINK_BUDGET);
+            .range(1.0, 2048.0).advanced().implied(REPETITIONS).source(Basis::Scaled, LINK_BUDGET);
         /// How many times each uplink block is sent. Unless given, 1, 2 and 16 at the three levels.
         pub uplink_repetitions: Option<u32> = None => field("uplinkRepetitions", "Uplink repetitions")
-            .range(1.0, 128.0).advanced().source(Basis::Scaled, LINK_BUDGET);
+            .range(1.0, 128.0).advanced().implied(REPETITIONS).source(Basis::Scaled, LINK_BUDGET);
         /// The preambles of a random-access occasion. Devices that pick the same one all fail.
         pub preambles: u32 = 12 => field("preambles", "Preambles").range(1.0, 48.0).advanced()
             .source(Basis::Published, "tudo-cni/ns3-lena-nb, lte-enb-rrc.cc");
         /// The longest random wait after a failed access. Unless given, the standard cell raises it with the number
         /// of waiting devices, and LENA-NB has none.
-        pub backoff: Option<Span> = None => field("backoff", "Access backoff").range(0.0, 524.288).advanced();
+        pub backoff: Option<Span> = None => field("backoff", "Access backoff").range(0.0, 524.288).advanced()
+            .implied(&[(&[LENA], "0 s")]);
         /// How many packets may wait for each device in each direction; the next one is lost.
         pub queue: u32 = 100 => field("queue", "Queue length").range(1.0, 1e5).advanced();
         /// The largest IP packet.

@@ -42,14 +42,16 @@ settings! {
         /// What a device's later connections reuse from an earlier one.
         pub resumption: Resumption = Resumption::None => field("resumption", "Resumption");
         /// How many tickets the server sends after each handshake. If not given, 1 with resumption and 0 without.
-        pub tickets: Option<u32> = None => field("tickets", "Tickets").range(0.0, 8.0).advanced();
+        pub tickets: Option<u32> = None => field("tickets", "Tickets").range(0.0, 8.0).advanced()
+            .implied(&[(&[("resumption", "none")], "0"), (&[], "1")]);
         /// How long both sides keep a ticket. RFC 8446 allows 7 days; more stands for a long-lived symmetric key.
         pub ticket_lifetime: Span = Span::seconds(7 * 24 * 3600) =>
             field("ticketLifetime", "Ticket lifetime").range(1.0, 1e9).when("resumption", RESUMING);
         /// A cheaper key exchange for resumed connections, whose secrecy also rests on the first one's.
         /// If not given, they repeat the first one.
         pub resumed_key_exchange: Option<KeyExchange> = None =>
-            field("resumedKeyExchange", "Key exchange when resuming").when("resumption", RESUMING).advanced();
+            field("resumedKeyExchange", "Key exchange when resuming").when("resumption", RESUMING).advanced()
+            .follows("keyExchange");
         /// What the server does with a request that comes with the hello.
         pub early_data: EarlyData = EarlyData::Accepted =>
             field("earlyData", "Early data").when("resumption", &["0-rtt"]).advanced();
