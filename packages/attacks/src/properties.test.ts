@@ -1,0 +1,80 @@
+// Every move against every protocol, and the table of security properties against what came of them.
+
+import { findSection } from '@handshake-lab/scenario';
+import { describe, expect, test } from 'vitest';
+import { type MoveId, movesAgainst } from './moves.ts';
+import { PROPERTIES, type PropertyId, securityProperties } from './properties.ts';
+import { play, SMALL_DHT } from './testing.ts';
+
+const QUANTUM: MoveId[] = ['quantum', 'middle-quantum'];
+const READ: MoveId[] = ['listen', 'steal', 'quantum'];
+const CHANGE: MoveId[] = ['alter', 'forge'];
+const HYBRID = 'x25519-ml-kem-768';
+
+/** With the moves that succeed, besides dropping and standing in with stolen keys, which nothing stops. */
+const CASES: [protocol: { type: string } & Record<string, unknown>, succeeding: MoveId[]][] = [
+  ...['tls13', 'quic'].flatMap((type): typeof CASES => [
+    [{ type, keyExchange: 'x25519', signature: 'ecdsa-p256' }, QUANTUM],
+    [{ type, keyExchange: 'p256', signature: 'ed25519', mutual: true, resumption: 'ticket' }, QUANTUM],
+    [{ type, keyExchange: HYBRID, signature: 'ecdsa-p256' }, ['middle-quantum']],
+    [{ type, keyExchange: 'x25519', signature: 'ml-dsa-44' }, ['quantum']],
+    [{ type, keyExchange: 'ml-kem-512', signature: 'ml-dsa-44', mutual: true }, []],
+    [{ type, keyExchange: 'x25519', resumption: '0-rtt' }, [...QUANTUM, 'overtake']],
+    [{ type, keyExchange: 'x25519', resumption: '0-rtt', earlyData: 'refused' }, QUANTUM],
+  ]),
+  [{ type: 'tls12', suite: 'ecdhe-psk' }, []],
+  [{ type: 'tls12', suite: 'ecdhe-psk', resumption: 'ticket' }, ['steal']],
+  [{ type: 'tls12', suite: 'ecdhe-ecdsa', mutual: true }, QUANTUM],
+  [{ type: 'tls12', suite: 'ecdhe-rsa', resumption: 'ticket' }, [...QUANTUM, 'steal']],
+  [{ type: 'mqtt', security: 'none' }, [...READ, ...CHANGE, 'replay', 'middle', 'middle-quantum']],
+  [{ type: 'mqtt', security: 'ecdhe-psk' }, []],
+  [{ type: 'mqtt', security: 'ecdhe-ecdsa' }, QUANTUM],
+  [{ type: 'mqtt', security: 'tls13', keyExchange: HYBRID, resumption: '0-rtt' }, ['middle-quantum']],
+  [{ type: 'iot-pki', resumption: 'none' }, QUANTUM],
+  [{ type: 'iot-pki', resumption: 'ticket' }, [...QUANTUM, 'steal']],
+  [{ type: 'qupkiot', variant: 'published', dht: SMALL_DHT }, [...READ, ...CHANGE, 'middle-quantum', 'sybil']],
+  [{ type: 'qupkiot', variant: 'hardened', dht: SMALL_DHT }, [...QUANTUM, 'sybil']],
+  [{ type: 'ecqv-kmp' }, [...QUANTUM, 'steal']],
+  [{ type: 'ecqv-kmp', curve: 'p256', certificates: 'explicit' }, [...QUANTUM, 'steal']],
+  [{ type: 'ecqv-kmp', securityLevel: 'enc' }, [...QUANTUM, ...CHANGE, 'steal']],
+  [{ type: 'ecqv-kmp', securityLevel: 'mic-64' }, [...READ, 'middle-quantum']],
+];
+
+/** The second connection resumes, where the protocol can. */
+const TWICE = { traffic: { connections: 2, interval: '5 min' }, timeLimit: '2 min' };
+
+test('the cases cover every security protocol', () => {
+  const all = findSection('protocol')?.variants.filter(({ id }) => movesAgainst(id).length > 0) ?? [];
+  expect(new Set(CASES.map(([{ type }]) => type))).toEqual(new Set(all.map(({ id }) => id)));
+});
+
+describe.each(CASES.map(([protocol, succeeding]) => [JSON.stringify(protocol), protocol, succeeding] as const))(
+  '%s',
+  (_, protocol, succeeding) => {
+    const moves = movesAgainst(protocol.type);
+    const played = new Map<MoveId, ReturnType<typeof play>>();
+    const outcomeOf = (id: MoveId) => {
+      const outcome = played.get(id) ?? play(protocol, id, TWICE);
+      played.set(id, outcome);
+      return outcome;
+    };
+
+    test.each(moves)('$id', async ({ id }) => {
+      const { succeeded, headline, detail } = await outcomeOf(id);
+      expect(succeeded, `${headline} ${detail}`).toBe(['drop', 'middle-stolen', ...succeeding].includes(id));
+      expect(headline + detail).not.toMatch(/undefined|NaN/);
+    });
+
+    test('a property holds just where every attack on it fails', async () => {
+      const middle = await outcomeOf('middle');
+      const resisted: Partial<Record<PropertyId, boolean>> = { 'device-authentication': !middle.serverDeceived };
+      for (const { id, property } of moves) {
+        const { succeeded } = await outcomeOf(id);
+        if (property) resisted[property] = (resisted[property] ?? true) && succeeded === false;
+      }
+      const table = securityProperties(middle.scenario) ?? [];
+      expect(table).toHaveLength(PROPERTIES.length);
+      expect(Object.fromEntries(table.map(({ id, holds }) => [id, holds]))).toEqual(resisted);
+    });
+  },
+);

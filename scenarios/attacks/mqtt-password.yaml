@@ -1,0 +1,7 @@
+# A sensor logs in to its broker without TLS, and someone on the path reads the password. Open the Attacker view to see
+# it, then set the security to ECDHE-PSK.
+name: Reading an MQTT password
+protocol: { type: mqtt, security: none }
+link: wifi
+device: esp32
+attacker: listen
