@@ -1,14 +1,16 @@
 import type { Provenance } from '@handshake-lab/scenario';
-import { useId } from 'react';
+import { memo, useId } from 'react';
 import { valueLabel } from '../run/describe.ts';
 import { edit, showPage, useWorkspace } from '../state/workspace.ts';
 import { addAxis, canSweep } from '../sweep/axes.ts';
 import { IconButton } from '../ui/Icon.tsx';
 import { Control } from './Control.tsx';
-import { type Entry, explains } from './entries.ts';
+import { type Entry, explains, isSameEntry } from './entries.ts';
 
 /** One setting. With a `heading` it is the choice of variant that heads its section. */
-export function SettingRow({ entry, heading }: { entry: Entry; heading?: string }) {
+export const SettingRow = memo(Row, (a, b) => a.heading === b.heading && isSameEntry(a.entry, b.entry));
+
+function Row({ entry, heading }: { entry: Entry; heading?: string }) {
   const id = useId();
   const onSweepPage = useWorkspace((workspace) => workspace.page === 'sweep');
   const { path, field, origin, problem, warning } = entry;

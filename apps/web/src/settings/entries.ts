@@ -21,6 +21,12 @@ export function toEntry(setting: Setting, scenario: Scenario, problems: Problem[
   return { ...setting, text, problem, warning: warnings.find((candidate) => candidate.path === path) };
 }
 
+/** Entries are made anew for each reading of the text, and few of them differ. */
+export function isSameEntry(a: Entry, b: Entry): boolean {
+  const keys = Object.keys(a) as (keyof Entry)[];
+  return keys.every((key) => a[key] === b[key]);
+}
+
 /** The paths of the setting that was last pointed at or focused, and of the one that was last focused. */
 export const useAttention = create<{ explained: string | null; focused: string | null }>(() => ({
   explained: null,

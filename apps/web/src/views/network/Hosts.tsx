@@ -42,11 +42,12 @@ const Host = memo(function Host({ trace, host, spot: { x, y, radius, named }, fa
   const isFar = ['server', 'service', 'attacker'].includes(trace.hosts[host]?.role ?? '');
   const name = hostName(trace, host);
   return (
-    <g transform={`translate(${x} ${y})`}>
+    // Each transform costs the browser time in every frame, so a host has one only for a mark.
+    <g>
       <title>{`${name}, ${trace.hosts[host]?.address}`}</title>
       <rect
-        x={-radius}
-        y={-radius}
+        x={x - radius}
+        y={y - radius}
         width={2 * radius}
         height={2 * radius}
         rx={isFar ? radius / 4 : radius}
@@ -54,13 +55,16 @@ const Host = memo(function Host({ trace, host, spot: { x, y, radius, named }, fa
         stroke={isBusy ? partColour('compute') : 'var(--faint)'}
         strokeWidth={isBusy ? Math.max(radius / 4, 2) : 1.2}
       />
-      <g transform={`scale(${radius / 13})`} fill="var(--good)">
-        {isFar && <path d="M-7-5H7M-7 0H7M-7 5H7" stroke="var(--muted)" strokeWidth={2} strokeLinecap="round" />}
-        {failed ? <Cross /> : secured && LOCK}
-      </g>
+      {(isFar || failed || secured) && (
+        <g transform={`translate(${x} ${y}) scale(${radius / 13})`} fill="var(--good)">
+          {isFar && <path d="M-7-5H7M-7 0H7M-7 5H7" stroke="var(--muted)" strokeWidth={2} strokeLinecap="round" />}
+          {failed ? <Cross /> : secured && LOCK}
+        </g>
+      )}
       {named && (
         <text
-          y={radius + 16}
+          x={x}
+          y={y + radius + 16}
           textAnchor="middle"
           fontSize={13}
           fontWeight={500}

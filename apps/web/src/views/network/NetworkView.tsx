@@ -112,18 +112,14 @@ function Traffic({ scene, map: { spots, hub } }: { scene: Scene; map: NetworkMap
         const length = 6 + Math.sqrt(packet.bytes[1]) * 0.4;
         const depth = isQuiet(crossing) ? 6 : 13;
         return (
-          <g
-            key={packet.number}
-            transform={`translate(${x} ${y})`}
-            {...selectable({ kind: 'packet', index: packet.number - 1 })}
-          >
+          <g key={packet.number} {...selectable({ kind: 'packet', index: packet.number - 1 })}>
             <title>{`Packet ${packet.number}: ${crossingName(crossing)}`}</title>
             {progress === null && packet.loss ? (
-              <Cross size={6} />
+              <Cross x={x} y={y} size={6} />
             ) : (
               <rect
-                x={-length / 2}
-                y={-depth / 2}
+                x={x - length / 2}
+                y={y - depth / 2}
                 width={length}
                 height={depth}
                 rx={3}

@@ -72,7 +72,7 @@ export function Lifelines({ layout, during }: LifelinesProps) {
           width={9}
           {...rows(layout, frame, during)}
           fill={frame.fate === 'received' ? partColour('radio_setup') : 'var(--bad)'}
-          opacity={0.6}
+          fillOpacity={0.6}
           {...selectable({ kind: 'frame', index: frame.index })}
         >
           <title>{frame.label}</title>

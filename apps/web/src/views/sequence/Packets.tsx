@@ -23,6 +23,8 @@ export const PacketBand = memo(function PacketBand({ layout, crossing }: { layou
   const inward = Math.sign(x1 - x0);
   const angle = (Math.atan2(y1 - y0, x1 - x0) * 180) / Math.PI;
   const total = sum(cargo, ({ length }) => length);
+  // On the paints and not as `opacity`, for which the browser would draw each shape on a surface of its own.
+  const strength = critical || !quiet ? 1 : 0.4;
   let filled = 0;
 
   return (
@@ -41,10 +43,10 @@ export const PacketBand = memo(function PacketBand({ layout, crossing }: { layou
         <path
           d={band.outline()}
           fill={colour}
-          fillOpacity={0.3}
+          fillOpacity={0.3 * strength}
           stroke={colour}
           strokeWidth={band.thick0 < 2 && (critical || !quiet) ? 1.5 : 0.7}
-          opacity={critical || !quiet ? 1 : 0.4}
+          strokeOpacity={strength}
         />
       )}
       {cargo.map(({ index, message, start, length }) => {
@@ -55,7 +57,7 @@ export const PacketBand = memo(function PacketBand({ layout, crossing }: { layou
             key={`${index} ${start}`}
             d={stripe}
             fill={purposeColour(message.purpose)}
-            opacity={wide ? 0.25 : quiet ? 0.4 : 1}
+            fillOpacity={wide ? 0.25 : quiet ? 0.4 : 1}
           />
         );
       })}
