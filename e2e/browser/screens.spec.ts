@@ -25,7 +25,7 @@ test('every page is accessible, uncrowded and within the keyboard’s reach', as
   }
 });
 
-test('so is every view, in the first example that has it', async ({ lab, page }) => {
+test('so is every view, in the first example that has it, and it saves as SVG', async ({ lab, page }) => {
   const views = registered('views/', 'view.ts');
   const seen = new Set<string>();
   for (let index = 0; seen.size < views; index++) {
@@ -40,6 +40,8 @@ test('so is every view, in the first example that has it', async ({ lab, page })
       seen.add(name);
       await lab.show(name);
       await inspect(lab, `View ${name}`, 'main');
+      const save = page.locator(STAGE).getByRole('button', { name: 'as SVG' }).first();
+      expect.soft(String((await lab.downloaded(() => save.click())).bytes), `SVG of ${name}`).toMatch(/seed\s\d/);
     }
   }
 });
