@@ -86,7 +86,7 @@ test('a damaged or hostile link gets a clear message, and saved work stays as it
 test('a good link opens beside the saved work, though a mail program has broken it', async ({ lab, page, address }) => {
   await lab.setting('Name').fill('My own work');
   const theirs = fragmentOf({
-    scenario: `name: Their work\n${PLAIN}`,
+    scenario: `# ${'A long comment. '.repeat(5000)}\nname: Their work\n${PLAIN}`,
     page: 'no such page',
     point: 99,
     focus: { client: 99, connection: 99 },
@@ -97,6 +97,7 @@ test('a good link opens beside the saved work, though a mail program has broken 
   await page.goto(`${address}/${theirs.slice(0, 30)}%0D%0A${theirs.slice(30)}).`);
   await expect(page.getByRole('heading', { name: 'Their work' })).toBeVisible();
   await expect(lab.diagram).toContainText('ClientHello');
+  await expect(lab.diagram).toBeInViewport();
   await expect(page.getByRole('alert')).toContainText('unusable value for "run.view", which was left out');
 
   await lab.setting('One-way delay').fill('123 ms');

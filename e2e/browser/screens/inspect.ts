@@ -35,12 +35,12 @@ export async function faultsOf({ page }: Lab, scope = 'html'): Promise<string[]>
 export async function inspect(lab: Lab, screen: string, scope?: string): Promise<void> {
   await test.step(screen, async () => {
     await lab.settled();
-    const faults = await faultsOf(lab, scope);
     if (process.env.HANDSHAKE_LAB_SCREENS) await photograph(lab.page, screen);
-    expect.soft(faults, screen).toEqual([]);
+    expect.soft(await faultsOf(lab, scope), screen).toEqual([]);
   });
 }
 
 async function photograph(page: Page, screen: string): Promise<void> {
+  await painted(page);
   await page.screenshot({ path: `${process.env.HANDSHAKE_LAB_SCREENS}/${screen.replace(/\W+/g, '-')}.png` });
 }

@@ -33,13 +33,14 @@ export function Heading({ summary, introduces = true, children }: HeadingProps) 
 
 function Notices() {
   const fault = useRun((state) => state.refusal.fault);
+  const hasResult = useRun((state) => state.run !== null);
   const [problem, ...others] = useProblems();
   const warnings = useWarnings();
   return (
     <>
       {problem && (
         <Notice tone="bad">
-          <b>This is the last good result.</b> Line {problem.place.line}
+          <b>{hasResult ? 'This is the last good result.' : 'This cannot run.'}</b> Line {problem.place.line}
           {problem.path && `, ${problem.path}`}: {problem.message}
           {others.length > 0 && ` (And ${plural(others.length, 'other problem')}.)`}
         </Notice>

@@ -34,8 +34,12 @@ export function listExamples(): Example[] {
   }));
 }
 
+/** A longer comment, such as a licence, would push the result off the screen. */
+const LONGEST_INTRODUCTION = 400;
+
 /** The first paragraph of the comment that a scenario opens with, which says what it shows. */
 export function introductionOf(text: string): string {
   const comment = /^(?:# .*\r?\n)+/.exec(text)?.[0] ?? '';
-  return comment.replace(/^# /gm, '').replace(/\s+/g, ' ').trim();
+  const words = comment.replace(/^# /gm, '').replace(/\s+/g, ' ').trim();
+  return words.length > LONGEST_INTRODUCTION ? `${words.slice(0, LONGEST_INTRODUCTION).replace(/ \S*$/, '')}…` : words;
 }

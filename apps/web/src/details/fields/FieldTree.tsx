@@ -67,7 +67,9 @@ export function FieldTree({ rows, chosen, onChoose, onFold, ref }: FieldTreeProp
           <span className="twist">{row.open !== undefined && <Icon name={row.open ? 'down' : 'forward'} />}</span>
           <Swatch colour={BYTE_PURPOSES[row.field.purpose].colour} />
           <span className={row.field.unparsed ? 'name failure' : 'name'}>{row.field.name}</span>{' '}
-          <span className="value">{row.field.value}</span>{' '}
+          <span className="value" title={row.field.value}>
+            {row.field.value}
+          </span>{' '}
           <span className="size">{row.field.bits ?? formatBytes(row.field.length)}</span>
         </div>
       ))}
