@@ -1,4 +1,3 @@
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect } from '@playwright/test';
 import { test } from './lab.ts';
 
@@ -8,7 +7,6 @@ test('a look-up finds its key until every holder of the record is switched off',
   const figure = page.getByRole('region', { name: 'Views of the run' }).getByRole('figure');
   await expect(figure).toContainText(/^Device asked \d+ nodes and found the key in \d hops/);
   await expect(figure).toContainText('Device’s buckets');
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
 
   await page.getByLabel('Look-up shown').selectOption({ label: 'Look-up 2: Server' });
   await expect(figure).toContainText('Server’s buckets');

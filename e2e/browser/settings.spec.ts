@@ -44,3 +44,19 @@ test('a device’s cost says where it comes from, and can be set, saved and load
   await lab.setting('Device').selectOption({ label: 'TelosB' });
   await expect(page.getByRole('main').getByRole('status').filter({ hasText: 'RAM' })).toBeVisible();
 });
+
+test('a setting that follows from the others shows the value in force', async ({ lab }) => {
+  await lab.button('Handshake: more settings').click();
+  await expect(lab.setting('Tickets')).toHaveValue('0');
+  await lab.setting('Resumption').selectOption({ label: 'Ticket' });
+  await expect(lab.setting('Tickets')).toHaveValue('1');
+  await expect(lab.setting('Key exchange when resuming').locator(':checked')).toHaveText('Same: X25519 + ML-KEM-768');
+  await lab.setting('Tickets').fill('3');
+  await lab.button('Reset Tickets').click();
+  await expect(lab.setting('Tickets')).toHaveValue('1');
+
+  await lab.setting('Link').selectOption({ label: 'NB-IoT' });
+  await expect(lab.setting('Inactivity timer')).toHaveValue('20 s');
+  await lab.setting('Cell').selectOption({ label: 'LENA-NB' });
+  await expect(lab.setting('Inactivity timer')).toHaveValue('30 s');
+});

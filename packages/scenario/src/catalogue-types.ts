@@ -46,6 +46,10 @@ export type Field = Kind & {
   advanced: boolean;
   /** The form shows the field only while this sibling has one of these values. */
   when?: [sibling: string, values: string[]];
+  /** What the model uses while an optional setting is not given: the first case whose siblings have these values. */
+  implied?: [siblings: [key: string, value: string][], value: string][];
+  /** The sibling whose value the model uses while an optional setting is not given. */
+  follows?: string;
   /** Where the default comes from. */
   provenance?: Provenance;
 };

@@ -7,7 +7,7 @@ export { findTerm, nearest } from './names.ts';
 export { fieldAt, findSection, isSetting } from './paths.ts';
 export { formatMeasure, formatQuantity, type Parsed, parseQuantity } from './quantity.ts';
 export { formatProblem, locate, type Override, readScenario, requireScenario, ScenarioError } from './read.ts';
-export { settingsOf } from './settings.ts';
+export { settingsOf, valueInForce } from './settings.ts';
 export { axisField, columnsOf, countPoints, countRuns, KEY_COLUMNS, sweepPoint } from './sweep.ts';
 export type * from './types.ts';
 export { formatValue, parseValue } from './value.ts';

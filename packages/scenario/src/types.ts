@@ -83,6 +83,8 @@ export interface Setting {
   value: Value;
   /** What it would be if the scenario did not set it. */
   fallback: Value;
+  /** What the model uses while the value is `null`, if the other settings decide that. */
+  implied: Value;
   origin: 'scenario' | 'sweep' | 'preferred' | 'default';
   /** False while the field's `when` does not hold. */
   relevant: boolean;

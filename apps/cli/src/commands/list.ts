@@ -64,5 +64,6 @@ function describe(section: Section, field: Field): string {
     field.provenance && `The default is ${field.provenance.basis}: ${field.provenance.source}`,
   ];
   const body = lines.flatMap((line) => (line ? `      ${line}\n` : []));
-  return `  ${section.id}.${field.key}: ${formatValue(field, field.default)}\n${body.join('')}`;
+  const fallback = field.implied || field.follows ? 'follows from the others' : formatValue(field, field.default);
+  return `  ${section.id}.${field.key}: ${fallback}\n${body.join('')}`;
 }

@@ -1,6 +1,6 @@
 import type { Connection } from '@handshake-lab/engine';
 import { rowsOf } from '@handshake-lab/results';
-import type { Setting } from '@handshake-lab/scenario';
+import { type Setting, valueInForce } from '@handshake-lab/scenario';
 import { titleOf, valueLabel } from '../run/describe.ts';
 import { buildScene, type Scene } from '../scene/scene.ts';
 import type { Run } from '../state/run.ts';
@@ -32,7 +32,8 @@ export const letterOf = (place: number) => String.fromCharCode(65 + place);
 const MOST_NAMED = 3;
 
 function settingName(setting: Setting): string {
-  const { path, field, value } = setting;
+  const { path, field } = setting;
+  const value = valueInForce(setting);
   const label = inSentence(field.label);
   if (field.kind === 'flag') return `${value ? 'with' : 'no'} ${label}`;
   if (value === 'none' || value === null || String(value) === '') return `no ${label}`;
@@ -50,7 +51,7 @@ function distinguish(runs: Run[]): string[][] {
   const differs = (setting: Setting, others: Setting[]) => {
     const other = others.find(({ path }) => path === setting.path);
     const isChosen = [setting.origin, other?.origin].includes('scenario');
-    return other !== undefined && isChosen && String(other.value) !== String(setting.value);
+    return other !== undefined && isChosen && String(valueInForce(other)) !== String(valueInForce(setting));
   };
   return all.map((settings, index) => {
     const rivals = index === 0 ? all.slice(1) : all.slice(0, 1);

@@ -1,4 +1,11 @@
-import { catalogue, formatValue, type Scenario, type SectionSettings, type Setting } from '@handshake-lab/scenario';
+import {
+  catalogue,
+  formatValue,
+  type Scenario,
+  type SectionSettings,
+  type Setting,
+  valueInForce,
+} from '@handshake-lab/scenario';
 import { rollups } from 'd3-array';
 import type { Caption } from '../figure/exportSvg.ts';
 import type { Run } from '../state/run.ts';
@@ -14,7 +21,8 @@ export function findSetting(sections: SectionSettings[], path: string): Setting 
 }
 
 /** A setting's value as people read it: a choice by its label. */
-export function valueLabel({ field, value }: Pick<Setting, 'field' | 'value'>): string {
+export function valueLabel(setting: Pick<Setting, 'field' | 'value' | 'implied'>): string {
+  const [field, value] = [setting.field, valueInForce(setting)];
   if (field.kind === 'choice' && typeof value === 'string') return termOf(field.choices, value).label;
   return formatValue(field, value);
 }

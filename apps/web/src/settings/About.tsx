@@ -23,7 +23,7 @@ export function About({ entries }: { entries: Entry[] }) {
   );
 }
 
-function Explanation({ entry: { path, field, value, fallback, origin } }: { entry: Entry }) {
+function Explanation({ entry: { path, field, value, fallback, implied, origin } }: { entry: Entry }) {
   const chosen = field.kind === 'choice' && typeof value === 'string' ? termOf(field.choices, value) : null;
   const range = field.range?.map((bound) => formatValue(field.kind === 'list' ? field.item : field, bound));
   return (
@@ -43,7 +43,8 @@ function Explanation({ entry: { path, field, value, fallback, origin } }: { entr
       )}
       {!chosen && field.kind !== 'text' && (
         <p className="muted">
-          Default: {fallback === null ? NOT_SET : valueLabel({ field, value: fallback })}.
+          Default{fallback === null && implied !== null && ' with these settings'}:{' '}
+          {(fallback ?? implied) === null ? NOT_SET : valueLabel({ field, value: fallback, implied })}.
           {range && ` From ${range[0]} to ${range[1]}.`}
         </p>
       )}

@@ -1,7 +1,7 @@
 import { formatValue, type Problem, type Scenario, type Setting } from '@handshake-lab/scenario';
 import { create } from 'zustand';
 
-/** Not "none": an optional setting that is left out often follows from the others, as its help says. */
+/** Not "none", which could be read as zero. The setting's help says what leaving it out means. */
 export const NOT_SET = 'not set';
 
 /** A setting with all that its control shows. */

@@ -6,6 +6,7 @@ import {
   type Scenario,
   type Setting,
   setSweep,
+  valueInForce,
 } from '@handshake-lab/scenario';
 import { setText, useWorkspace } from '../state/workspace.ts';
 
@@ -32,7 +33,8 @@ const FROM_ZERO: Record<string, number[]> = {
 };
 
 /** A few values around the present one, so that a new axis shows something at once. */
-export function firstValues({ field, value }: Pick<Setting, 'field' | 'value'>): string[] {
+export function firstValues(setting: Pick<Setting, 'field' | 'value' | 'implied'>): string[] {
+  const [field, value] = [setting.field, valueInForce(setting)];
   if (field.kind === 'flag') return ['false', 'true'];
   if (field.kind === 'choice') {
     const ids = field.choices.map(({ id }) => id);
