@@ -1,4 +1,4 @@
-// Every file in scenarios/ is a regression test.
+// Every scenario in scenarios/ is a regression test. The lessons there have a test of their own.
 
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -14,7 +14,7 @@ import { ROOT } from './support.ts';
 
 const folder = join(ROOT, 'scenarios');
 const files = readdirSync(folder, { recursive: true, encoding: 'utf8' })
-  .filter((file) => file.endsWith('.yaml'))
+  .filter((file) => file.endsWith('.yaml') && !file.startsWith('lessons'))
   .map((file) => file.replaceAll('\\', '/'))
   .sort();
 const fitsSchema = new Ajv().compile(JSON.parse(readFileSync(join(ROOT, 'dist/schema.json'), 'utf8')));

@@ -41,6 +41,7 @@ export interface Connection {
   host: number;
   client: number;
   connection: number;
+  /** Empty in a trace that was cut off before the connection's end. */
   outcome: string;
   /** More about a failure; may be empty. */
   detail: string;

@@ -7,6 +7,7 @@ const KEYS: [keys: string[], action: string][] = [
   [['Space'], 'Play or pause'],
   [['←', '→'], 'Step back or forward, a packet at a time'],
   [['Page Up', 'Page Down'], 'Step a flight at a time, as a presenter’s remote does'],
+  [['1', '2', '3'], 'In a lesson, make a prediction; the keys above turn its steps'],
   [['Home', 'End'], 'Go to the start, or show the whole run'],
   [['Enter'], 'Open the details of the current step'],
   [['F'], 'Go to the open packet’s fields, where the arrow keys move and unfold'],

@@ -6,7 +6,7 @@ import { chooseFile, download, fileStem } from '../ui/files.ts';
 const YAML = 'application/yaml';
 
 /** Hands the text of a file that the user chooses to `take`, and shows what goes wrong with the file's name. */
-async function readChosenFile(take: (text: string) => void): Promise<void> {
+export async function readChosenFile(take: (text: string) => void): Promise<void> {
   const file = await chooseFile();
   if (!file) return;
   try {

@@ -1,15 +1,12 @@
 import { type Paper, papers } from '@handshake-lab/papers';
 import { useEffect } from 'react';
 import { Notice } from '../app/Heading.tsx';
-import { keep } from '../state/kept.ts';
-import { text } from '../state/shapes.ts';
 import { ChartCard } from './ChartCard.tsx';
 import { cancelJob, computeCharts, useJobs } from './jobs.ts';
+import { shownPaper } from './shown.ts';
 import { WholeComparison } from './WholeComparison.tsx';
 import '../ui/cards.css';
 import './papers.css';
-
-const shownPaper = keep('view', 'papers.paper', text(), '');
 
 export function PapersPage() {
   const chosen = shownPaper.use();

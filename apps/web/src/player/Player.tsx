@@ -88,7 +88,9 @@ function Scrubber({ scene, transport, quiet }: { scene: Scene; transport: Transp
           {step ? (
             describeStep(scene, step)
           ) : (
-            <span className="muted">Play, or step with ← and →. Click a packet to open it.</span>
+            <span className="muted">
+              Play<span className="arrow-hint">, or step with ← and →</span>. Click a packet to open it.
+            </span>
           )}
         </span>
         <b>{clock}</b>

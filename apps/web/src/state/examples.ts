@@ -8,7 +8,7 @@ export interface Example {
   name: string;
 }
 
-const FILES = import.meta.glob<string>('../../../../scenarios/**/*.yaml', {
+const FILES = import.meta.glob<string>(['../../../../scenarios/**/*.yaml', '!../../../../scenarios/lessons/*'], {
   query: '?raw',
   import: 'default',
   eager: true,

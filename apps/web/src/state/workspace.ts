@@ -51,8 +51,22 @@ export function setText(text: string): void {
   if (text !== workspace.text) useWorkspace.setState(afterReading(text, workspace));
 }
 
+let beforeEdit: (() => void) | null = null;
+
+/**
+ * For a page that shows a run other than the workspace's. An action in a view, such as dropping a packet, first calls
+ * `adopt` to make that run the work, and so never changes a scenario that is out of sight. Gives the way to stop.
+ */
+export function adoptOnEdit(adopt: () => void): () => void {
+  beforeEdit = adopt;
+  return () => {
+    beforeEdit = null;
+  };
+}
+
 /** Sets a dotted path to a value as it would be typed; `null` returns it to its default. */
 export function edit(path: string, value: string | null): void {
+  beforeEdit?.();
   setText(setSetting(useWorkspace.getState().text, path, value));
 }
 

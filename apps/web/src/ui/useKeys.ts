@@ -1,19 +1,24 @@
 import { useEffect, useEffectEvent } from 'react';
 
-/** Runs an action for each of these keys anywhere on the page, unless the focused control has a use for it. */
-export function useKeys(actions: Record<string, () => void>): void {
+/**
+ * Runs an action for each of these keys anywhere on the page, unless the focused control has a use for it. With
+ * `claims`, they go before any other action on the same key while it says so, and rest otherwise.
+ */
+export function useKeys(actions: Record<string, () => void>, claims?: () => boolean): void {
+  const isFirst = claims !== undefined;
   const onKey = useEffectEvent((event: KeyboardEvent) => {
     // Caps Lock must not turn the letters off.
     const action = actions[event.key] ?? actions[event.key?.toLowerCase()];
     if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey || isTaken(event)) return;
+    if (claims && !claims()) return;
     event.preventDefault();
     action();
   });
   useEffect(() => {
     const listener = (event: KeyboardEvent) => onKey(event);
-    addEventListener('keydown', listener);
-    return () => removeEventListener('keydown', listener);
-  }, []);
+    addEventListener('keydown', listener, isFirst);
+    return () => removeEventListener('keydown', listener, isFirst);
+  }, [isFirst]);
 }
 
 function isTaken({ target, key }: KeyboardEvent): boolean {

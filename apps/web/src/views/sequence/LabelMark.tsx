@@ -4,7 +4,8 @@ import { fitText, textWidth } from '../../figure/text.ts';
 import { selectable } from '../../state/selection.ts';
 import type { Label } from './labels.ts';
 
-const SIZE = 13;
+/** In a gutter narrower than this, as on a phone, labels are set smaller and closer so that names stay whole. */
+const TIGHT = 135;
 const DETAIL_SIZE = 12;
 
 export const LOCK = <path d="M-4.5-1h9v7h-9zM-3-1v-2a3 3 0 0 1 6 0v2h-1.5v-2a1.5 1.5 0 0 0-3 0v2z" />;
@@ -25,12 +26,14 @@ const MARKS: Record<Label['mark'], React.ReactNode> = {
 
 export const LabelMark = memo(function LabelMark({ label, ahead }: { label: Label; ahead: boolean }) {
   const { x, y, side, anchor, room, mark, colour, rank } = label;
-  const reach = room > 230 ? 34 : room > 150 ? 24 : 16;
+  const isTight = room < TIGHT;
+  const size = isTight ? 11 : 13;
+  const reach = room > 230 ? 34 : room > 150 ? 24 : isTight ? 10 : 16;
   const indent = reach + (mark === 'none' ? 4 : 17);
   const weight = rank === 'vital' ? 650 : mark === 'none' ? 400 : 500;
-  const textRoom = room - indent - 8;
-  const text = fitText(label.text, textRoom, SIZE, weight);
-  const nameWidth = textWidth(text, SIZE, weight);
+  const textRoom = room - indent - (isTight ? 1 : 8);
+  const text = fitText(label.text, textRoom, size, weight);
+  const nameWidth = textWidth(text, size, weight);
   // Details give way from the end, and whole: a figure cut in half would mislead.
   const pieces = label.detail?.split(' · ') ?? [];
   while (pieces.length > 0 && nameWidth + 6 + textWidth(pieces.join(' · '), DETAIL_SIZE) > textRoom) pieces.pop();
@@ -69,7 +72,7 @@ export const LabelMark = memo(function LabelMark({ label, ahead }: { label: Labe
       <text
         x={side > 0 ? indent : -indent - width}
         y={4.5}
-        fontSize={SIZE}
+        fontSize={size}
         fontWeight={weight}
         fill={mark === 'none' ? 'var(--muted)' : 'var(--ink)'}
       >

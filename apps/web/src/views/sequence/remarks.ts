@@ -195,6 +195,7 @@ function aboutConnections({ connections }: Scene): Remark[] {
       colour: 'var(--ink)',
       rank: 'vital',
     });
+    if (outcome === '') return secured === null ? [] : [at(secured, 'Secured')];
     const { label, help } = termOf(catalogue.outcomes, outcome);
     const last: Remark =
       outcome === 'ok' ? at(end, 'Complete') : { ...at(end, label), help, mark: 'lost', colour: 'var(--bad)' };
