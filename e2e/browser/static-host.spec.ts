@@ -23,6 +23,8 @@ interface Host {
   sent: Map<string, Buffer>;
   /** It answers for these paths once the promise has resolved. */
   delay: { paths: RegExp; until: Promise<unknown> } | null;
+  /** It serves these in place of the build's files. */
+  replaced: Map<string, Buffer>;
   stop(): void;
 }
 
@@ -33,7 +35,8 @@ const test = base.extend<{ host: Host }>({
     const server = createServer(async ({ url = '' }, response) => {
       if (host.delay?.paths.test(url)) await host.delay.until;
       const path = url.slice(FOLDER.length) || 'index.html';
-      const file = url.startsWith(FOLDER) && (await readFile(new URL(path, BUILD)).catch(() => null));
+      const file =
+        url.startsWith(FOLDER) && (host.replaced.get(path) ?? (await readFile(new URL(path, BUILD)).catch(() => null)));
       if (!file) return response.writeHead(404).end();
       host.sent.set(path, file);
       const type = TYPES[extname(path)] ?? 'application/octet-stream';
@@ -45,6 +48,7 @@ const test = base.extend<{ host: Host }>({
       link: `http://127.0.0.1:${(server.address() as AddressInfo).port}${FOLDER}`,
       sent: new Map(),
       delay: null,
+      replaced: new Map(),
       stop: () => server.close().closeAllConnections(),
     };
     await use(host);
@@ -94,4 +98,18 @@ test('the build runs from a folder of a plain host, and after one visit without 
   await expect(lab.page.getByRole('region', { name: 'Views of the run' })).toContainText('found the key');
   await lab.show('Sweep');
   await expect(lab.page.getByText(/^Finished/)).toBeVisible();
+});
+
+test('an open tab says when the host has a newer build', async ({ visit, host }) => {
+  const { page } = await visit(host.link, { serviceWorkers: 'allow' });
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  const notices = page.getByRole('region', { name: 'Notices' });
+  await expect(notices).toHaveCount(0);
+
+  const script = /assets\/index-[\w-]+\.js/.exec(String(host.sent.get('index.html')))?.[0] ?? '';
+  const worker = String(host.sent.get('service-worker.js')).replace("BUILD = '", "BUILD = 'newer");
+  host.replaced.set('service-worker.js', Buffer.from(worker.replace(script, 'assets/newer.js')));
+  host.replaced.set('assets/newer.js', Buffer.from(''));
+  await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
+  await expect(notices).toContainText('A newer Handshake Lab is ready');
 });
