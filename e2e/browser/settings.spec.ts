@@ -50,7 +50,7 @@ test('a setting that follows from the others shows the value in force', async ({
   await expect(lab.setting('Tickets')).toHaveValue('0');
   await lab.setting('Resumption').selectOption({ label: 'Ticket' });
   await expect(lab.setting('Tickets')).toHaveValue('1');
-  await expect(lab.setting('Key exchange when resuming').locator(':checked')).toHaveText('Same: X25519 + ML-KEM-768');
+  await expect(lab.setting('Key exchange when resuming')).toHaveValue('x25519-ml-kem-768');
   await lab.setting('Tickets').fill('3');
   await lab.button('Reset Tickets').click();
   await expect(lab.setting('Tickets')).toHaveValue('1');

@@ -1,5 +1,4 @@
 import { formatValue } from '@handshake-lab/scenario';
-import { valueLabel } from '../run/describe.ts';
 import { edit } from '../state/workspace.ts';
 import { DraftInput } from '../ui/DraftInput.tsx';
 import { type Entry, NOT_SET } from './entries.ts';
@@ -8,6 +7,8 @@ import { type Entry, NOT_SET } from './entries.ts';
 export function Control({ id, entry }: { id: string; entry: Entry }) {
   const { path, field, value, implied, text, problem } = entry;
   const fallback = entry.fallback ?? implied;
+  // Where the default is a value, `none` turns it off and is worth showing.
+  const isUnset = value === null && entry.fallback === null && !problem;
   const common = { id, 'aria-invalid': !!problem, 'aria-describedby': problem ? `${id}-problem` : 'about-setting' };
 
   if (field.kind === 'flag' && !field.optional) {
@@ -21,16 +22,12 @@ export function Control({ id, entry }: { id: string; entry: Entry }) {
     );
   }
   if (field.kind === 'choice') {
-    const unset =
-      implied === null
-        ? fallback === null
-          ? 'Not set'
-          : 'None'
-        : `Same: ${valueLabel({ field, value: null, implied })}`;
-    const options = [...(field.optional ? [{ id: 'none', label: unset }] : []), ...field.choices];
+    const none = { id: 'none', label: fallback === null ? 'Not set' : 'None' };
+    const options = [...(field.optional && implied === null ? [none] : []), ...field.choices];
+    const chosen = isUnset && implied !== null ? String(implied) : text;
     return (
-      <select {...common} value={text} onChange={({ target }) => edit(path, target.value)}>
-        {!options.some((option) => option.id === text) && <option>{text}</option>}
+      <select {...common} value={chosen} onChange={({ target }) => edit(path, target.value)}>
+        {!options.some((option) => option.id === chosen) && <option>{chosen}</option>}
         {options.map((option) => (
           <option key={option.id} value={option.id}>
             {option.label}
@@ -40,8 +37,6 @@ export function Control({ id, entry }: { id: string; entry: Entry }) {
     );
   }
   const isList = field.kind === 'list';
-  // Where the default is a value, `none` turns it off and is worth showing.
-  const isUnset = value === null && entry.fallback === null && !problem;
   const bare = (written: string) => (isList ? written.replace(/^\[|\]$/g, '') : written);
   const wrapped = (typed: string) => (isList && typed !== 'none' ? `[${bare(typed)}]` : typed);
   const usual = fallback === null ? '' : bare(formatValue(field, fallback));
