@@ -43,7 +43,7 @@ test('the firmware in QEMU tests and measures itself, and holds the server’s k
   await connect(lab);
   await lab.button('Self-test').click();
   await expect(card(page)).toContainText(/Self-test: all \d\d checks passed/);
-  await card(page).getByText('Console').click();
+  await card(page).getByText(/^Console/).click();
   await expect(page.getByRole('log')).toContainText(/ESP-ROM.*SHA-256 \(FIPS 180-4\): passed/s);
 
   await lab.show('Measure');
@@ -110,7 +110,7 @@ test('unplugging or resetting a board loses no result, and the other board goes 
   breakAt(cable, KIND.measure, 4, cable.unplug);
   await lab.button('Start measuring').click();
   await expect(page.getByRole('alert')).toContainText('unplugged');
-  await expect(page.getByRole('region', { name: 'Timings' })).toContainText(/\b3 of \d+ operations/);
+  await expect(page.getByText(/^3 of \d+ operations/)).toBeVisible();
   await cable.plug();
   await expect(lab.button('Measure the rest')).toBeEnabled();
 
