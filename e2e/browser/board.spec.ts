@@ -2,7 +2,8 @@ import { expect } from '@playwright/test';
 import { csvParse } from 'd3-dsv';
 import { KIND } from '../../packages/serial/src/frame.ts';
 import { commandLine, type Lab } from './lab.ts';
-import { AGREED, boardRow, card, expectPresentable } from './serial/board-page.ts';
+import { inspect } from './screens/inspect.ts';
+import { AGREED, boardRow, card } from './serial/board-page.ts';
 import { type Cable, test } from './serial/workshop.ts';
 
 const TLS = 'TLS 1.3 with ML-KEM';
@@ -20,6 +21,19 @@ async function handshake(lab: Lab, name: string): Promise<void> {
 
 async function exported(lab: Lab, item: string): Promise<string> {
   return (await lab.downloaded(() => lab.choose('Export', item))).bytes.toString();
+}
+
+/** The inspector, which shares no code with the board or its peer, derives the same keys and opens every record. */
+async function expectKeysRecomputed(lab: Lab): Promise<void> {
+  await lab.show('Keys');
+  const summary = lab.page.getByText(/^The noble library/);
+  await expect(summary).toBeVisible();
+  // With MQTT, a subscriber has a session too.
+  const sessions = lab.page.getByLabel('Session', { exact: true });
+  for (const label of await sessions.getByText('(emulated)').allTextContents()) await sessions.selectOption({ label });
+  await expect(summary).toHaveText(
+    /recomputed ([1-9]\d*) of \1 .* opened ([1-9]\d*) of \2 .* ([1-9]\d*) of \3 checks passed/,
+  );
 }
 
 /** Calls `fault` in place of delivering the `count`th request of a kind. */
@@ -43,7 +57,9 @@ test('the firmware in QEMU tests and measures itself, and holds the server’s k
   await connect(lab);
   await lab.button('Self-test').click();
   await expect(card(page)).toContainText(/Self-test: all \d\d checks passed/);
-  await card(page).getByText(/^Console/).click();
+  await card(page)
+    .getByText(/^Console/)
+    .click();
   await expect(page.getByRole('log')).toContainText(/ESP-ROM.*SHA-256 \(FIPS 180-4\): passed/s);
 
   await lab.show('Measure');
@@ -75,11 +91,11 @@ test('the firmware in QEMU tests and measures itself, and holds the server’s k
     expect(predicted).toMatchObject({ outcome: 'ok', computing_basis: 'modelled', device_costs_basis: 'emulated' });
     // The profile holds the cryptography alone, so the board's whole time is a little above what it predicts.
     const ratio = Number(real?.cpu_s) / Number(predicted?.cpu_s);
-    console.log(name, ratio, real?.cpu_s, predicted?.cpu_s, real?.handshake_s, predicted?.handshake_s);
     expect(ratio).toBeGreaterThan(0.9);
-    expect(ratio).toBeLessThan(1.25);
+    expect(ratio).toBeLessThan(1.1);
+    await expectKeysRecomputed(lab);
   }
-  await expect(lab.diagram.getByText('ClientHello').first()).toBeVisible();
+  await lab.show('Sequence');
   const svg = await lab.downloaded(() => page.getByRole('button', { name: /as SVG/ }).click());
   expect(svg.bytes.toString()).toContain('(emulated)');
   expect(
@@ -140,7 +156,7 @@ test('without Web Serial the page says so, and a virtual board follows the same 
   await lab.button('Virtual board').click();
   await lab.button('Self-test').click();
   await expect(card(page)).toContainText('checks passed');
-  await expectPresentable(page);
+  await inspect(lab, 'Board: set up', 'main');
 
   await lab.show('Measure');
   await lab.button('Start measuring').click();
@@ -149,13 +165,13 @@ test('without Web Serial the page says so, and a virtual board follows the same 
   await lab.button('Use as the scenario’s device').click();
   await expect(lab.setting('Basis of set costs')).toHaveValue('emulated');
   await expect(lab.button('In use as the scenario’s device')).toBeDisabled();
-  await expectPresentable(page);
+  await inspect(lab, 'Board: measure', 'main');
 
   await lab.show('Handshake');
   await lab.button(TLS).click();
   await expect(boardRow(page)).toContainText(/emulated.*same on both sides/);
   await expect(page.locator('.stage text').filter({ hasText: 'Device (emulated)' })).toBeVisible();
-  await expectPresentable(page);
+  await inspect(lab, 'Board: handshake', 'main');
   await lab.setting('Signature').selectOption('falcon-512');
   await lab.button('Run this scenario').click();
   await expect(page.getByRole('alert')).toContainText('protocol.signature: A board has only these signatures');

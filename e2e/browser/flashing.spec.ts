@@ -4,7 +4,8 @@ import { expect } from '@playwright/test';
 import { encodeFrame, KIND } from '../../packages/serial/src/frame.ts';
 import { FakeChip, fakeImage } from '../../packages/serial/src/testing/fake-chip.ts';
 import { GENERATED_FIRMWARE } from '../../scripts/lib/places.js';
-import { AGREED, boardRow, card, expectPresentable } from './serial/board-page.ts';
+import { inspect } from './screens/inspect.ts';
+import { AGREED, boardRow, card } from './serial/board-page.ts';
 import { test } from './serial/workshop.ts';
 
 function expectImage(chip: FakeChip, file: string): void {
@@ -26,7 +27,7 @@ test('a blank ESP32-C3 is identified, flashed after a warning, and runs a handsh
   await expect(card(page)).toContainText('This ESP32-C3 needs the lab’s firmware');
   await lab.button('Flash…').click();
   await expect(page.getByRole('dialog')).toContainText('This overwrites the program');
-  await expectPresentable(page);
+  await inspect(lab, 'Board: flashing', 'dialog:modal');
   expect(chip.isBlank).toBe(true);
   await lab.button('Overwrite and flash').click();
   await expect(card(page)).toContainText('Flashed and verified. Ready.');

@@ -21,7 +21,7 @@ export function explainBasis({ chip, basis }: Pick<Hello, 'chip' | 'basis'>): st
   if (basis === 'measured') return 'A chip’s times are measured by its own clock.';
   return chip === 'virtual'
     ? 'A virtual board’s times are emulated: they are this computer’s, not a chip’s.'
-    : 'QEMU’s times are emulated: one cycle an instruction, which no chip reaches.';
+    : 'QEMU’s times are emulated: one cycle an instruction, where a chip needs more.';
 }
 
 export const rateOf = ({ bytes, seconds }: Measurement) => (bytes > 0 && seconds > 0 ? (8 * bytes) / seconds : null);
