@@ -28,7 +28,7 @@ export function byteMap(inspection: Inspection, connection: number): ByteRow[] {
   const messages = sessions
     .filter(({ isLookup }) => !isLookup)
     .flatMap(layersIn)
-    .filter(({ handshake }) => handshake);
+    .filter((layer) => layer.handshake && layer.connection === connection);
   const rows = messages.map((message) => row(message.name, message, stretchesOf(message)));
 
   // A set visits what is added to it meanwhile, so this goes outwards a layer at a time.

@@ -99,7 +99,7 @@ export class Cursor {
   /** QUIC's variable-length integer (RFC 9000, 16). */
   varint(name: string, help: string, meaning?: Meaning): number {
     const { size, value } = varintAt(this.ahead);
-    this.bytes(name, size, help, () => show(value, meaning));
+    this.bytes(name, size, help, (bytes) => (meaning ? show(value, meaning) : String(exactVarint(bytes))));
     return value;
   }
 
@@ -182,3 +182,7 @@ export function varintAt(bytes: Uint8Array): { size: number; value: number } {
   const size = 1 << (first >> 6);
   return { size, value: (first & 0x3f) * 256 ** (size - 1) + bigEndian(bytes.subarray(1, size)) };
 }
+
+/** It may have 62 bits, more than a number holds. */
+export const exactVarint = (bytes: Uint8Array) =>
+  bytes.reduce((sum, byte, at) => sum * 256n + BigInt(at ? byte : byte & 0x3f), 0n);

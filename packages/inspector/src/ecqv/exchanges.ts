@@ -9,7 +9,7 @@ import { sliceOf } from '../secrets.ts';
 import { CHECK_SEQUENCE_BYTES } from '../wire/ieee802154.ts';
 import { encrypts, micBytes, openCcmStar, SUITES } from './ciphers.ts';
 import { type Agreement, type Authority, agree, type Hello } from './keys.ts';
-import { AUTHENTICATION, AUTHENTICATION_FIELD, CRYPTO, ecqvFrame, hello, step } from './messages.ts';
+import { AUTHENTICATION, AUTHENTICATION_FIELD, CRYPTO, ecqvFrame, elementId, hello, step } from './messages.ts';
 
 const COORDINATOR = 0;
 const [HEADER_BYTES, SECURITY_HEADER_BYTES, PIECE_BYTES] = [21, 6, 98];
@@ -71,8 +71,8 @@ function elementFrame(cargo: Cargo, side: Side, exchange: Exchange, authority: A
   const frame = new Layer(ecqvFrame(true), cargo);
   const content = frame.field('content');
   if (!content) return frame;
-  const [low = 0, high = 0, , number = 0, piece = 0, count = 0] = cargo.bytes.subarray(HEADER_BYTES);
-  const id = ((high << 1) | (low >> 7)) & 0xff;
+  const body = cargo.bytes.subarray(HEADER_BYTES);
+  const [id, [, , , number = 0, piece = 0, count = 0]] = [elementId(body), body];
   const name = `${side} ${id} ${number}`;
   const make = (whole: Cargo) =>
     new Layer(
@@ -92,7 +92,7 @@ function elementFrame(cargo: Cargo, side: Side, exchange: Exchange, authority: A
   const [message] = stream.pieces.add(frame, content.start, content.length, offset);
   if (!message || context.sized) return frame;
   const own = { message, identity: identityOf(cargo.bytes) };
-  if (id === AUTHENTICATION) exchange.agreements.get(number)?.check(side, message.bytes);
+  if (id === AUTHENTICATION) exchange.agreements.get(number)?.check(side, message.get('alpha'));
   else if (side === 'client') exchange.child = own;
   else if (exchange.child) {
     const schedule = scheduleOf(exchange.session, context);

@@ -20,7 +20,7 @@ export interface Hello {
 export interface Agreement {
   linkKey: Uint8Array | null;
   /** Compares a side's authentication field with the one that the keys give. */
-  check(side: Side, field: Uint8Array): void;
+  check(side: Side, field: Uint8Array | null): void;
 }
 
 const NAME = { client: 'Child', server: 'Coordinator' };
@@ -78,7 +78,7 @@ export function agree(
   schedule.logged(link, 'ecqv link key', id);
 
   const fields: Partial<Record<Side, KeyNode>> = {};
-  const check = (side: Side, field: Uint8Array) => {
+  const check = (side: Side, field: Uint8Array | null) => {
     const [sender, peer] = [parties[side], parties[PEER[side]]];
     fields[side] ??= schedule.derive(
       `${NAME[side]} authentication`,

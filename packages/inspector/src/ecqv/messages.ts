@@ -19,17 +19,24 @@ const ELEMENTS: Record<number, string> = {
 const LEVELS = ['none', 'MIC-32', 'MIC-64', 'MIC-128', 'ENC', 'ENC-MIC-32', 'ENC-MIC-64', 'ENC-MIC-128'];
 const COMMON = { kind: 'message', protocol: 'ECQV' } as const;
 
-function element(cursor: Cursor): string | undefined {
-  const id = elementDescriptor(cursor, ELEMENTS);
-  cursor.number('child_exchange', 1, 'The child’s number for this key agreement.');
-  cursor.number('coordinator_exchange', 1, 'The coordinator’s number for it; 0 in the first message.');
-  if (id === CRYPTO) {
+function elementHeader(cursor: Cursor): number {
+  const id = elementDescriptor(cursor.as('header'), ELEMENTS);
+  cursor.as('header').number('child_exchange', 1, 'The child’s number for this key agreement.');
+  cursor.as('header').number('coordinator_exchange', 1, 'The coordinator’s number for it; 0 in the first message.');
+  return id;
+}
+
+/** The id of the element that `bytes` begin with. */
+export const elementId = ([low = 0, high = 0]: Uint8Array) => ((high << 1) | (low >> 7)) & 0xff;
+
+function element(cursor: Cursor): void {
+  if (elementId(cursor.ahead) === AUTHENTICATION) {
+    cursor.bytes('content', cursor.remaining, 'The message.');
+  } else if (elementHeader(cursor) === CRYPTO) {
     cursor.number('piece_index', 1, 'Which piece of the message this is, from 0.');
     cursor.number('piece_count', 1, 'How many frames the message takes.');
-  }
-  if (id === CRYPTO || id === AUTHENTICATION)
     cursor.bytes('content', cursor.remaining, 'The message, or a piece of it.');
-  return ELEMENTS[id];
+  }
 }
 
 function secured(cursor: Cursor, isOpen: boolean): string | undefined {
@@ -82,7 +89,10 @@ export const AUTHENTICATION_FIELD: Format = {
   help: 'Proves that the sender has the private key of its certificate.',
   purpose: 'confirmation',
   handshake: true,
-  read: (cursor) => cursor.bytes('alpha', 16, 'A MAC of both certificates and nonces under the pre-link key.'),
+  read(cursor) {
+    elementHeader(cursor);
+    cursor.bytes('alpha', 16, 'A MAC of both certificates and nonces under the pre-link key.');
+  },
 };
 
 export function step(side: Side, length: number): Format {

@@ -1,7 +1,7 @@
 // The frames in a QUIC packet (RFC 9000, 19).
 
 import { showCode, showSize, showText } from '../bytes.ts';
-import { type Cursor, dissect, Malformed, varintAt } from '../cursor.ts';
+import { type Cursor, dissect, exactVarint, Malformed, varintAt } from '../cursor.ts';
 import { leavesOf } from '../field.ts';
 
 /** The data of a CRYPTO or STREAM frame: `length` bytes of the packet from `at` are the stream's from `offset`. */
@@ -23,7 +23,11 @@ const integers =
   (fields: Record<string, string>): Body =>
   (cursor) =>
     Object.entries(fields)
-      .map(([name, help]) => cursor.varint(name, help))
+      .map(([name, help]) => {
+        const { ahead } = cursor;
+        cursor.varint(name, help);
+        return exactVarint(ahead.subarray(0, varintAt(ahead).size));
+      })
       .join(', ');
 
 function data(cursor: Cursor, chunks: Chunk[], chunk: Omit<Chunk, 'at'>): string {

@@ -1,7 +1,7 @@
 // Transport parameters (RFC 9000, 18).
 
 import { showHex } from '../bytes.ts';
-import { type Cursor, varintAt } from '../cursor.ts';
+import { type Cursor, exactVarint, varintAt } from '../cursor.ts';
 
 type Parameter = [name: string, kind: 'number' | 'bytes', help: string];
 
@@ -39,19 +39,18 @@ export function transportParameters(cursor: Cursor): void {
   cursor.repeat(() => {
     const id = varintAt(cursor.ahead);
     const length = varintAt(cursor.ahead.subarray(id.size));
-    // 18.1. Such an id may have 62 bits, more than a number holds.
-    const exact = cursor.ahead
-      .subarray(0, id.size)
-      .reduce((sum, byte, at) => sum * 256n + BigInt(at ? byte : byte & 0x3f), 0n);
+    const exact = exactVarint(cursor.ahead.subarray(0, id.size));
+    // 18.1
     const parameter = PARAMETERS[id.value] ?? (exact % 31n === 27n ? RESERVED : OTHER);
     const [name, kind, help] = parameter;
     cursor.within(name, id.size + length.size + length.value, help, (fields) => {
       fields.as('header').bytes('id', id.size, 'Which parameter this is.', () => `0x${exact.toString(16)}`);
       fields.as('header').varint('length', 'How many bytes its value has.');
       if (fields.remaining === 0 || parameter === OTHER) return;
-      return kind === 'number'
-        ? String(fields.varint('value', help))
-        : showHex(fields.bytes('value', fields.remaining, help));
+      const { ahead } = fields;
+      if (kind === 'bytes') return showHex(fields.bytes('value', ahead.length, help));
+      fields.varint('value', help);
+      return String(exactVarint(ahead));
     });
   });
 }

@@ -70,7 +70,8 @@ export function KeysView({ run, scene }: ViewProps) {
   const [measure, room] = useSize();
   const sessions = useMemo(() => {
     const all = HOLDINGS[holding].read(trace).sessions(index);
-    return all.filter(({ keys }) => keys.length > 0).sort((a, b) => Number(a.isLookup ?? 0) - Number(b.isLookup ?? 0));
+    const isAside = ({ isLookup, connection }: Session) => Number(isLookup || connection !== index);
+    return all.filter(({ keys }) => keys.length > 0).sort((a, b) => isAside(a) - isAside(b));
   }, [trace, index, holding]);
   const session = sessions[wanted] ?? sessions[0];
   if (trace.sized) return <NeedsReal what="keys" />;
