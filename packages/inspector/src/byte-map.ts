@@ -25,8 +25,9 @@ export interface ByteRow {
 export function byteMap(inspection: Inspection, connection: number): ByteRow[] {
   const isFirstCopy = ({ packet }: Layer) => !inspection.trace.packets[packet - 1]?.retransmission;
   const sessions = inspection.sessions(connection);
+  const device = inspection.trace.connections[connection]?.host;
   const messages = sessions
-    .filter(({ isLookup }) => !isLookup)
+    .filter(({ isLookup, client }) => !isLookup && client === device)
     .flatMap(layersIn)
     .filter((layer) => layer.handshake && layer.connection === connection);
   const rows = messages.map((message) => row(message.name, message, stretchesOf(message)));

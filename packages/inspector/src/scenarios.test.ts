@@ -51,18 +51,22 @@ async function tracePoint(scenario: Scenario, index: number): Promise<Trace> {
 
 /** Where the dissectors found other bytes of the handshake in a packet than the engine says that it put there. */
 function missed(inspection: Inspection): string[] {
-  const { packets, messages } = inspection.trace;
+  const { hosts, packets, messages } = inspection.trace;
   const sessions = inspection.sessions().filter(({ isLookup }) => !isLookup);
-  return sessions
-    .flatMap((session) => session.packets)
-    .flatMap((outer) => {
-      const marked = (packets[outer.packet - 1]?.carries ?? []).filter(({ message: index }) => {
-        const message = messages[index];
-        return message?.layer === 'message' && !/application|control/.test(message.purpose);
-      });
-      const found = portionsIn(outer).filter(({ layer }) => layer.handshake && layer.name !== 'ChangeCipherSpec');
-      return sum(found) === sum(marked) ? [] : `${sum(found)} of ${sum(marked)} bytes in packet ${outer.packet}`;
-    });
+  return (
+    sessions
+      .flatMap((session) => session.packets)
+      // The engine marks an attacker's copy as one whole.
+      .filter(({ from }) => hosts[from]?.role !== 'attacker')
+      .flatMap((outer) => {
+        const marked = (packets[outer.packet - 1]?.carries ?? []).filter(({ message: index }) => {
+          const message = messages[index];
+          return message?.layer === 'message' && !/application|control/.test(message.purpose);
+        });
+        const found = portionsIn(outer).filter(({ layer }) => layer.handshake && layer.name !== 'ChangeCipherSpec');
+        return sum(found) === sum(marked) ? [] : `${sum(found)} of ${sum(marked)} bytes in packet ${outer.packet}`;
+      })
+  );
 }
 
 test.each(files)('%s', async (file) => {
@@ -78,8 +82,6 @@ test.each(files)('%s', async (file) => {
 
     const frames = trace.frames.flatMap((_, index) => inspection.layersOfFrame(index).map(({ layer }) => layer));
     expect(unnamed([...layers, ...frames]), where).toEqual([]);
-    // An attacker's own bytes need not decrypt.
-    if (file.startsWith('attacks/')) continue;
     const shut = layers.filter(({ protection, complete }) => complete && protection === 'shut');
     expect(
       shut.map(({ name, packet }) => `${name} in packet ${packet}`),

@@ -25,9 +25,11 @@ test.each(['mic-32', 'mic-64', 'mic-128', 'enc', 'enc-mic-32', 'enc-mic-64', 'en
     const trace = await run({ securityLevel }, { traffic });
     const inspection = fromKeysAlone(trace);
     expectReadable(inspection);
-    const step = (number: number, length: number) => [0, 0, 0, number, ...new Uint8Array(length)];
+    const step = (number: number, text: string) => [0, 0, 0, number, ...new TextEncoder().encode(text)];
     const data = inspection.messages().filter(({ handshake }) => !handshake);
-    expect(data.map(({ bytes }) => [...bytes])).toEqual([step(0, 20), step(0, 3), step(1, 20), step(1, 3)]);
+    expect(data.map(({ bytes }) => [...bytes])).toEqual(
+      [0, 1].flatMap((number) => [step(number, 'Request'.padEnd(20, '.')), step(number, 'Res')]),
+    );
     expect(states(eavesdrop(trace, []), 'Request')[0]).toBe(securityLevel.startsWith('enc') ? 'shut' : 'clear');
     expect(unnamed(allLayers(inspectWithoutKeys(trace)))).toEqual([]);
   },

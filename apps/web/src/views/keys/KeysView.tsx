@@ -70,7 +70,7 @@ export function KeysView({ run, scene }: ViewProps) {
   const [measure, room] = useSize();
   const sessions = useMemo(() => {
     const all = HOLDINGS[holding].read(trace).sessions(index);
-    const isAside = ({ isLookup, connection }: Session) => Number(isLookup || connection !== index);
+    const isAside = ({ isLookup, client }: Session) => Number(isLookup || client !== trace.connections[index]?.host);
     return all.filter(({ keys }) => keys.length > 0).sort((a, b) => isAside(a) - isAside(b));
   }, [trace, index, holding]);
   const session = sessions[wanted] ?? sessions[0];
