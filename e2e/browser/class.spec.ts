@@ -122,3 +122,13 @@ test('a class goes from a classical handshake to a post-quantum one, and takes t
     expect(bytes.includes('CLIENT_HANDSHAKE_TRAFFIC_SECRET')).toBe(true);
   });
 });
+
+test('a comparison counts the device’s own handshake, and not that of the broker’s subscriber', async ({
+  lab,
+  page,
+}) => {
+  await lab.upload('Open…', 'protocol: { type: mqtt, security: ecdhe-psk }\ntraffic: { request: 50 B }\n');
+  await lab.choose('Compare with', 'Satellite');
+  await page.getByLabel('Every field').check();
+  await expect(page.getByRole('row', { name: /^random / })).toHaveText(['random32 B32 B', 'random32 B32 B']);
+});

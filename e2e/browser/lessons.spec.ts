@@ -60,6 +60,7 @@ test('a student predicts on a phone, and finds the lesson as it was left', async
 
   await page.keyboard.press('ArrowRight');
   await expect(step).toContainText('How long is the device’s key share?');
+  await expect(step.getByRole('heading')).toBeInViewport({ ratio: 1 });
   await expect(lab.diagram).toContainText('ClientHello');
   await expect(lab.diagram).not.toContainText(/ServerHello|Complete/);
   await page.keyboard.press('3');

@@ -79,7 +79,7 @@ steps:
     reveal: >
       It sends {quic.wire_up_bytes}. A QUIC client pads its first datagrams to at least 1,200 bytes, and the server may
       answer an unproven address with only three times what it got. Flooding then gains the attacker little.
-    show: { run: quic, open: ClientHello }
+    show: { run: quic, open: Initial packet/PADDING }
 
   - title: Asking with the hello
     say: >

@@ -77,7 +77,8 @@ function explainBytes(first: Entrant, other: Entrant): Sentence[] {
     .map((row) => ({ ...row, change: changeOf(row) }))
     .filter((row) => row.change * change > 0);
   const places = largest(messages, 2).map((message) => {
-    const field = message.fields.find((row) => Math.abs(changeOf(row)) > 0.8 * Math.abs(message.change));
+    const isInBoth = !message.sizes.includes(null);
+    const field = message.fields.find((row) => isInBoth && Math.abs(changeOf(row)) > 0.8 * Math.abs(message.change));
     const [before, after] = (field ?? message).sizes;
     const name = field ? `${message.name}’s ${field.name}` : message.name;
     if (!before) return `${name} (${formatBytes(after ?? 0)}) is new`;

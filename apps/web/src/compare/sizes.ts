@@ -1,4 +1,5 @@
 import { type Field, inspect } from '@handshake-lab/inspector';
+import { sum } from 'd3-array';
 import type { Entrant } from './entrants.ts';
 
 export interface SizeRow {
@@ -30,10 +31,14 @@ function namedBytes(field: Field, owner: string): [name: string, bytes: number][
   return parts.flatMap((part) => namedBytes(part, owner === 'extensions' ? part.name : owner));
 }
 
+/** Other hosts shake hands for a connection too, such as a broker with its subscriber. */
+const involves = ({ from, to }: { from: number; to: number }, host: number) => from === host || to === host;
+
 function addFields(rows: MessageRow[], { run: { trace }, connection }: Entrant, column: number): void {
   for (const layer of inspect(trace).messages(trace.connections.indexOf(connection))) {
     const row = rows.find(({ key }) => key === `${layer.from === connection.host} ${layer.name}`);
-    if (!row || !layer.handshake || row.sizes[column] === null) continue;
+
+    if (!row || !involves(layer, connection.host) || !layer.handshake || row.sizes[column] === null) continue;
     for (const [name, bytes] of layer.root.children.flatMap((field) => namedBytes(field, field.name))) {
       const field = row.fields.find((known) => known.name === name) ?? { name, sizes: row.sizes.map(() => null) };
       if (!row.fields.includes(field)) row.fields.push(field);
@@ -47,7 +52,9 @@ export function sizeRows(entrants: Entrant[]): MessageRow[] {
   const rows: MessageRow[] = [];
   for (const [column, { scene, connection }] of entrants.entries()) {
     const carried = new Map(
-      scene.crossings.all.flatMap(({ cargo }) => cargo.map(({ index, message }) => [index, message] as const)),
+      scene.crossings.all
+        .filter(({ packet }) => involves(packet, connection.host))
+        .flatMap(({ cargo }) => cargo.map(({ index, message }) => [index, message] as const)),
     );
     let place = 0;
     for (const { label: marked, from, length, purpose, help } of carried.values()) {
@@ -65,5 +72,8 @@ export function sizeRows(entrants: Entrant[]): MessageRow[] {
     }
   }
   for (const [column, entrant] of entrants.entries()) addFields(rows, entrant, column);
-  return rows;
+  // Where the inspector draws a message's bounds otherwise than the diagram, its fields would not explain the row.
+  const addsUp = ({ sizes, fields }: MessageRow) =>
+    sizes.every((size, column) => (size ?? 0) === sum(fields, (field) => field.sizes[column]));
+  return rows.map((row) => (addsUp(row) ? row : { ...row, fields: [] }));
 }

@@ -31,7 +31,7 @@ interface StepTextProps {
 }
 
 export function StepText({ title, number, told, isAsking, choice, onChoose, children }: StepTextProps) {
-  const heading = useArrival<HTMLHeadingElement>('end');
+  const heading = useArrival<HTMLHeadingElement>('start');
   const askId = useId();
   const question = told?.question;
   return (

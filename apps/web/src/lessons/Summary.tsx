@@ -34,7 +34,7 @@ export function Summary({ lesson, following, onStep }: SummaryProps) {
 
   return (
     <article className="step lesson-summary" aria-label="Summary">
-      <h3 {...useArrival<HTMLHeadingElement>('end')}>{takeaways.length > 0 ? 'What to remember' : 'The end'}</h3>
+      <h3 {...useArrival<HTMLHeadingElement>('start')}>{takeaways.length > 0 ? 'What to remember' : 'The end'}</h3>
       <ul className="takeaways">
         {takeaways.map((sentence) => (
           <li key={sentence}>
