@@ -76,6 +76,16 @@ test('so are the details, the editor, a sweep, the menus, the dialogs and a pres
   await inspect(lab, 'Presenting');
 });
 
+test('so is a lesson, on a projector and on a phone', async ({ lab, page }) => {
+  await lab.show('Lessons');
+  await page.getByRole('button', { name: 'Your first TLS handshake' }).click();
+  await page.getByRole('article').getByRole('group').getByRole('button').first().click();
+  await expect(lab.diagram).toContainText('Certificate');
+  await inspect(lab, 'A lesson', 'main');
+  await page.setViewportSize({ width: 390, height: 760 });
+  await inspect(lab, 'A lesson at 390 px');
+});
+
 test('the inspection finds faults that are planted', async ({ lab, page }) => {
   await page.setContent(`<style>p { margin: 0 } .pale { color: light-dark(#000, #333) }</style>
     <main style="color-scheme: light dark; background: Canvas; color: CanvasText">

@@ -190,7 +190,7 @@ function Names({ layout: { scene, bands, pitch, width } }: { layout: Layout }) {
         </tspan>
         <tspan dx={8}>
           busy {formatShare(busy)} of the time{collisions > 0 && `; ${plural(collisions, 'frame')} collided`}
-          {pitch < 11 && `; a row for each of ${plural(holders.length, 'host')}`}
+          {pitch < 11 && width > 560 && `; a row for each of ${plural(holders.length, 'host')}`}
         </tspan>
       </text>
       {pitch >= 11 &&

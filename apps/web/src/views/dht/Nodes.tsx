@@ -1,5 +1,6 @@
 import type { KeyboardEvent } from 'react';
 import { Cross } from '../../figure/Legend.tsx';
+import { textWidth } from '../../figure/text.ts';
 import { purposeColour } from '../../ui/colours.ts';
 import { formatCount } from '../../ui/format.ts';
 import { BAND_TOP, type Layout } from './layout.ts';
@@ -10,6 +11,14 @@ export const HOLDER = purposeColour('key-exchange');
 export const nodeName = ({ genesis, number }: DhtNode) => `${genesis ? 'Genesis node' : 'Node'} ${number}`;
 
 export function Bands({ layout: { bands, bottom } }: { layout: Layout }) {
+  // Where the bands are narrower than their figures, some go without.
+  let taken = -Infinity;
+  const labelled = bands.filter(({ bits, x, width, count }) => {
+    const half = Math.max(textWidth(String(bits), 12, 600), textWidth(formatCount(count), 11)) / 2;
+    if (x + width / 2 - half < taken + 2) return false;
+    taken = x + width / 2 + half;
+    return true;
+  });
   return (
     <g fontSize={11} fill="var(--muted)" textAnchor="middle">
       <text x={8} y={14} textAnchor="start">
@@ -18,10 +27,14 @@ export function Bands({ layout: { bands, bottom } }: { layout: Layout }) {
       <text x={8} y={29} textAnchor="start">
         Nodes
       </text>
-      {bands.map(({ bits, x, width, count }, index) => (
+      {bands.map(({ bits, x, width }, index) => (
         <g key={bits}>
           <title>{`Nodes whose identifier agrees with the wanted one in exactly the first ${bits} bits`}</title>
           {index % 2 === 0 && <rect x={x} width={width} height={bottom} rx={4} fill="var(--sunken)" />}
+        </g>
+      ))}
+      {labelled.map(({ bits, x, width, count }) => (
+        <g key={bits} pointerEvents="none">
           <text x={x + width / 2} y={14} fontSize={12} fontWeight={600} fill="var(--ink)">
             {bits}
           </text>

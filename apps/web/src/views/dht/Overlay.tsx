@@ -36,7 +36,12 @@ export function Overlay({ run, lookup, size }: { run: Run; lookup: Lookup; size:
   const off = switchedOff(run);
   const matters = (node: DhtNode) => asked.has(node.id) || node.records.has(lookup.target) || off.includes(node.number);
   const legend = layOutLegend(ENTRIES, size.width - 20);
-  const room = { width: Math.max(size.width - BUCKET_ROOM - 16, 200), height: size.height - legend.height - 8 };
+  // On a phone the look-up needs the whole width.
+  const showsBuckets = size.width >= 2.5 * BUCKET_ROOM;
+  const room = {
+    width: Math.max(size.width - (showsBuckets ? BUCKET_ROOM + 16 : 4), 200),
+    height: size.height - legend.height - 8,
+  };
   const layout = layOut(nodes, lookup.target, matters, room);
 
   const asker = { name: hostName(run.trace, lookup.host), id: lookup.asker };
@@ -60,17 +65,19 @@ export function Overlay({ run, lookup, size }: { run: Run; lookup: Lookup; size:
           {fitText(asker.name, 72, 13, 500)}
         </text>
       </g>
-      <g transform={`translate(${room.width + 16} 0)`}>
-        <Buckets
-          owner={owner}
-          buckets={tables.get(owner.id) ?? []}
-          k={Number(findSetting(run.settings, 'protocol.dht.k')?.value)}
-          target={lookup.target}
-          asked={asked}
-          nodes={byId}
-          room={{ width: BUCKET_ROOM, height: room.height }}
-        />
-      </g>
+      {showsBuckets && (
+        <g transform={`translate(${room.width + 16} 0)`}>
+          <Buckets
+            owner={owner}
+            buckets={tables.get(owner.id) ?? []}
+            k={Number(findSetting(run.settings, 'protocol.dht.k')?.value)}
+            target={lookup.target}
+            asked={asked}
+            nodes={byId}
+            room={{ width: BUCKET_ROOM, height: room.height }}
+          />
+        </g>
+      )}
       <Legend legend={legend} x={10} y={size.height - legend.height - 3} />
     </>
   );
