@@ -1,6 +1,6 @@
 // Builds the firmware alone, or with `lint` runs rustfmt and Clippy on it.
 
-import { CHIPS, cargoForChip, cargoForPacker, provideFirmware, requireFirmwareRust } from './lib/firmware.js';
+import { cargoForChip, cargoForPacker, provideFirmware, QEMU_CHIP, requireFirmwareRust } from './lib/firmware.js';
 import { FIRMWARE, GENERATED_FIRMWARE } from './lib/places.js';
 import { main, run, SetupError, say } from './lib/shell.js';
 
@@ -8,7 +8,8 @@ function lint() {
   const env = requireFirmwareRust();
   const strictly = ['clippy', '--', '--deny', 'warnings'];
   run('cargo', ['fmt', '--check', '--package', 'lab-firmware', '--package', 'lab-packer'], { cwd: FIRMWARE, env });
-  for (const chip of CHIPS) cargoForChip(env, chip, strictly);
+  // The other chip's source differs only in its name and its pins.
+  cargoForChip(env, QEMU_CHIP, strictly);
   cargoForPacker(env, strictly);
 }
 

@@ -1,20 +1,22 @@
 // Puts the firmware's images, their manifest and the build for QEMU where the page and the tests find them.
 
 import { createHash } from 'node:crypto';
-import { copyFileSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, cpSync, existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { FIRMWARE, GENERATED_FIRMWARE, PREBUILT_FIRMWARE, WASM } from './places.js';
+import { FIRMWARE, GENERATED_FIRMWARE, PREBUILT_FIRMWARE, SERVED_FIRMWARE, WASM } from './places.js';
 import { output, run, SetupError, say } from './shell.js';
 import { copyStamped, digest, sourceStamp, stampOf } from './stamp.js';
 import { findRust, markChangedSources } from './toolchain.js';
 
 /** @typedef {import('./shell.js').Environment} Environment */
 
-export const CHIPS = ['esp32c3', 'esp32c6'];
-const FILES = ['manifest.json', 'qemu.elf', ...CHIPS.map((chip) => `${chip}.bin`)];
-/** One instruction set serves both chips and QEMU, so all three hold the same compiled cryptography. */
-export const FIRMWARE_TARGET = 'riscv32imc-unknown-none-elf';
+/** @type {Record<string, string>} */
+export const TARGETS = { esp32c3: 'riscv32imc-unknown-none-elf', esp32c6: 'riscv32imac-unknown-none-elf' };
+export const CHIPS = Object.keys(TARGETS);
+/** QEMU runs the code that is compiled for the chip with the least memory. */
+export const QEMU_CHIP = 'esp32c3';
+const SHIPPED = ['manifest.json', ...CHIPS.map((chip) => `${chip}.bin`)];
 
 /** A hash of all that the firmware is built from. */
 export function firmwareStamp(workspace = WASM, firmware = FIRMWARE) {
@@ -23,7 +25,7 @@ export function firmwareStamp(workspace = WASM, firmware = FIRMWARE) {
 
 /** @param {string} from @param {string} to @param {string} stamp */
 export function copyFirmware(from, to, stamp) {
-  copyStamped(FILES, from, to, stamp);
+  copyStamped([...SHIPPED, 'qemu.elf'], from, to, stamp);
 }
 
 /** The environment in which to run Cargo on the firmware, or the reason why there is none. */
@@ -45,7 +47,9 @@ export function requireFirmwareRust() {
 
 /** Runs a command of Cargo on one chip's firmware. @param {Environment} env @param {string} chip @param {string[]} args */
 export function cargoForChip(env, chip, [command = '', ...rest]) {
-  const selection = ['--release', '--target', `${FIRMWARE_TARGET}.json`, '--features', chip];
+  // A file of ours takes the place of Rust's own target where that has no atomics.
+  const target = existsSync(join(FIRMWARE, `${TARGETS[chip]}.json`)) ? `${TARGETS[chip]}.json` : `${TARGETS[chip]}`;
+  const selection = ['--release', '--target', target, '--features', chip];
   run('cargo', [command, ...selection, ...rest], { cwd: FIRMWARE, env, stdio: ['ignore', 2, 2] });
 }
 
@@ -84,11 +88,11 @@ function build(env) {
   run('cargo', ['fetch', '--quiet'], { cwd: FIRMWARE, env });
   const stamp = firmwareStamp();
   say('Building the firmware from source');
-  const built = join(env.CARGO_TARGET_DIR ?? '', FIRMWARE_TARGET, 'release');
   const folder = mkdtempSync(join(tmpdir(), 'handshake-lab-'));
   try {
-    for (const chip of CHIPS) {
-      const withQemu = chip === CHIPS[0];
+    for (const [chip, target] of Object.entries(TARGETS)) {
+      const built = join(env.CARGO_TARGET_DIR ?? '', target, 'release');
+      const withQemu = chip === QEMU_CHIP;
       cargoForChip(env, chip, ['build', ...(withQemu ? ['--bins'] : ['--bin', 'esp32'])]);
       if (withQemu) copyFileSync(join(built, 'qemu'), join(folder, 'qemu.elf'));
       cargoForPacker(env, ['run', '--quiet', '--', chip, join(built, 'esp32'), join(folder, `${chip}.bin`)]);
@@ -107,7 +111,7 @@ function goWithout(reason) {
 }
 
 /** @param {{ quick?: boolean, fromSource?: boolean }} options */
-export function provideFirmware({ quick = false, fromSource = false }) {
+function obtain({ quick = false, fromSource = false }) {
   if (fromSource) return build(requireFirmwareRust());
   if (process.env.HANDSHAKE_LAB_MODULE) {
     const given = resolve(process.env.HANDSHAKE_LAB_MODULE, 'firmware');
@@ -118,4 +122,12 @@ export function provideFirmware({ quick = false, fromSource = false }) {
   if (stampOf(PREBUILT_FIRMWARE) === stamp) return copyFirmware(PREBUILT_FIRMWARE, GENERATED_FIRMWARE, stamp);
   const env = quick ? new SetupError('A quick set-up does not build it.') : findFirmwareRust();
   return env instanceof SetupError ? goWithout(env.message) : build(env);
+}
+
+/** @param {{ quick?: boolean, fromSource?: boolean }} options */
+export function provideFirmware(options) {
+  rmSync(SERVED_FIRMWARE, { recursive: true, force: true });
+  obtain(options);
+  if (stampOf(GENERATED_FIRMWARE))
+    for (const file of SHIPPED) cpSync(join(GENERATED_FIRMWARE, file), join(SERVED_FIRMWARE, file));
 }

@@ -1,5 +1,5 @@
 //! Compiles the portable implementation of each parameter set from the liboqs source inside the crate `oqs-sys`.
-//! That crate's own build needs CMake and a C library, and WebAssembly has neither.
+//! That crate's own build needs CMake and a C library, and neither WebAssembly nor a bare chip has them.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -26,7 +26,6 @@ const HASHES: &[&str] = &[
     "sha3/sha3x4.c",
     "sha3/xkcp_sha3.c",
     "sha3/xkcp_sha3x4.c",
-    "sha3/xkcp_low/KeccakP-1600/plain-64bits/KeccakP-1600-opt64.c",
     "sha3/xkcp_low/KeccakP-1600times4/serial/KeccakP-1600-times4-on1.c",
 ];
 
@@ -37,6 +36,9 @@ fn main() {
     let common = source.join("common");
     let base = base_build(&common);
     let compile = |folder: String, flags: &[&str]| {
+        if is_chip() && !folder.contains("/ml_") {
+            return;
+        }
         let mut build = base.clone();
         for flag in flags {
             build.flag(flag);
@@ -63,10 +65,37 @@ fn main() {
     for variant in ["128s", "128f"] {
         compile(format!("sig/sphincs/pqclean_sphincs-sha2-{variant}-simple_clean"), &[]);
     }
+    let keccak = common.join("sha3/xkcp_low/KeccakP-1600/plain-64bits");
     base.clone()
-        .include(common.join("sha3/xkcp_low/KeccakP-1600/plain-64bits"))
+        .include(&keccak)
+        .file(keccak_source(&keccak))
         .files(HASHES.iter().map(|file| common.join(file)))
         .compile("hashes");
+}
+
+fn is_chip() -> bool {
+    env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "none")
+}
+
+fn output_folder(name: &str) -> PathBuf {
+    let folder = PathBuf::from(env::var("OUT_DIR").expect("Cargo names an output folder")).join(name);
+    fs::create_dir_all(&folder).expect("the output folder is writable");
+    folder
+}
+
+/// A chip gets a loop in place of the 24 unrolled rounds, which would not fit an ESP32-C3's cache of 16 KiB and so would
+/// run at the flash's pace.
+fn keccak_source(folder: &Path) -> PathBuf {
+    let original = folder.join("KeccakP-1600-opt64.c");
+    if !is_chip() {
+        return original;
+    }
+    let (text, copy) =
+        (fs::read_to_string(original).expect("liboqs has this file"), output_folder("keccak").join("loop.c"));
+    let looped = text.replace("\trounds24\n", "\t{ unsigned int i; roundsN(24) }\n");
+    assert!(looped != text, "liboqs has changed its Keccak");
+    fs::write(&copy, looped).expect("the output folder is writable");
+    copy
 }
 
 fn liboqs_source() -> PathBuf {
@@ -81,17 +110,19 @@ fn liboqs_source() -> PathBuf {
 
 fn base_build(common: &Path) -> cc::Build {
     // The source includes these as <oqs/name.h>.
-    let include = PathBuf::from(env::var("OUT_DIR").expect("Cargo names an output folder")).join("include");
-    fs::create_dir_all(include.join("oqs")).expect("the output folder is writable");
+    let (include, oqs) = (output_folder("include"), output_folder("include/oqs"));
     for header in HEADERS.iter().map(Path::new) {
         let name = header.file_name().expect("a header has a name");
-        fs::copy(common.join(header), include.join("oqs").join(name)).expect("liboqs has this header");
+        fs::copy(common.join(header), oqs.join(name)).expect("liboqs has this header");
     }
 
     let mut build = cc::Build::new();
     build.warnings(false).include("include").include(include).include(common.join("pqclean_shims"));
-    if env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|architecture| architecture == "wasm32") {
+    if is_chip() || env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|architecture| architecture == "wasm32") {
         build.include("include/libc");
+    }
+    if is_chip() {
+        build.compiler("clang").archiver("llvm-ar").pic(false);
     }
     build
 }

@@ -11,7 +11,7 @@ use linked_list_allocator::Heap;
 /// An ESP32 has this much beside its main memory, once the bootloader is done with it.
 pub const RECLAIMED_BYTES: usize = 64 * 1024;
 /// Whatever this takes, the stack loses.
-const MAIN_BYTES: usize = 40 * 1024;
+const MAIN_BYTES: usize = 152 * 1024;
 
 struct State {
     regions: [Heap; 2],
@@ -35,7 +35,8 @@ fn with<R>(work: impl FnOnce(&mut State) -> R) -> R {
 pub unsafe fn init(reclaimed: *mut MaybeUninit<[u8; RECLAIMED_BYTES]>) {
     static mut MAIN: MaybeUninit<[u8; MAIN_BYTES]> = MaybeUninit::uninit();
     // SAFETY: the caller vouches for one region, and nothing else names the other.
-    let regions = unsafe { [Heap::new((&raw mut MAIN).cast(), MAIN_BYTES), Heap::new(reclaimed.cast(), RECLAIMED_BYTES)] };
+    let regions =
+        unsafe { [Heap::new((&raw mut MAIN).cast(), MAIN_BYTES), Heap::new(reclaimed.cast(), RECLAIMED_BYTES)] };
     with(|state| state.regions = regions);
 }
 
@@ -43,13 +44,14 @@ pub(crate) fn size() -> usize {
     with(|state| state.regions.iter().map(Heap::size).sum())
 }
 
-pub(crate) fn peak_of(work: impl FnOnce()) -> usize {
+/// How much was in use before the work, and at most during it.
+pub(crate) fn peak_of(work: impl FnOnce()) -> (usize, usize) {
     let before = with(|state| {
         state.peak = state.used();
         state.peak
     });
     work();
-    with(|state| state.peak) - before
+    (before, with(|state| state.peak))
 }
 
 struct Allocator;
@@ -69,7 +71,9 @@ unsafe impl GlobalAlloc for Allocator {
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         with(|state| {
-            if let Some(region) = state.regions.iter_mut().find(|region| (region.bottom()..region.top()).contains(&block)) {
+            if let Some(region) =
+                state.regions.iter_mut().find(|region| (region.bottom()..region.top()).contains(&block))
+            {
                 // SAFETY: the caller had this block from `alloc`, with this layout.
                 unsafe { region.deallocate(NonNull::new_unchecked(block), layout) };
             }

@@ -56,8 +56,8 @@ pub fn facts(chip: &'static str, basis: Basis, clock_hz: u32) -> Facts {
 
 pub fn watch(work: &mut dyn FnMut()) -> Peaks {
     let mut stack_bytes = 0;
-    let heap_bytes = heap::peak_of(|| stack_bytes = stack::peak_of(work));
-    Peaks { stack_bytes, heap_bytes }
+    let (before, most) = heap::peak_of(|| stack_bytes = stack::peak_of(work));
+    Peaks { stack_bytes, heap_bytes: most - before, whole_heap_bytes: most }
 }
 
 /// Sends a panic's message as a log line, without the heap.

@@ -107,6 +107,7 @@ impl Decoder {
 #[cfg(test)]
 mod tests {
     use hex_literal::hex;
+    use lab_fuzz::{damage, fuzz, pick};
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
@@ -133,6 +134,33 @@ mod tests {
         let frame = |length| Frame { kind: kind::RUN, sequence: 1, payload: vec![7; length] };
         let line = [MOST_PAYLOAD + 1, 3 * MOST_PAYLOAD, MOST_PAYLOAD].map(|length| frame(length).encode()).concat();
         assert_eq!(decode(&line), [frame(MOST_PAYLOAD)]);
+    }
+
+    #[test]
+    fn arbitrary_bytes_make_up_no_frame_hide_none_and_take_bounded_memory() {
+        fuzz(200, |mut random| {
+            let mut decoder = Decoder::default();
+            for _ in 0..8 {
+                let most = if random.chance(0.02) { MOST_PAYLOAD } else { *pick(&[0, 8, 300, 1100], &mut random) };
+                let mut payload = vec![0; random.below(most as u64 + 1) as usize];
+                random.fill(&mut payload);
+                let frame = Frame { kind: random.next_u64() as u8, sequence: random.next_u64() as u8, payload };
+                let mut noise = frame.encode();
+                match random.below(50) {
+                    0 => noise = vec![1 + random.below(255) as u8; random.below(3 * MOST_ENCODED as u64) as usize],
+                    1..20 => random.fill(&mut noise),
+                    _ => damage(&mut noise, &mut random),
+                }
+                let mut last = None;
+                for byte in [noise, frame.encode()].concat() {
+                    last = decoder.push(byte);
+                    // Damage may leave the frame whole.
+                    assert!(last.as_ref().is_none_or(|found| *found == frame));
+                    assert!(decoder.body.capacity() < MOST_ENCODED + 1024);
+                }
+                assert_eq!(last, Some(frame));
+            }
+        });
     }
 
     proptest! {

@@ -167,9 +167,7 @@ impl Probe<'_> {
         if self.runs >= LEAST_RUNS {
             timed();
         } else if let Some(peaks) = platform.watch(&mut timed) {
-            let most = self.peaks.get_or_insert(peaks);
-            most.stack_bytes = most.stack_bytes.max(peaks.stack_bytes);
-            most.heap_bytes = most.heap_bytes.max(peaks.heap_bytes);
+            self.peaks = Some(peaks.max(self.peaks.unwrap_or_default()));
         }
         self.runs += 1;
         (self.total, self.least, self.most) = (self.total + span, self.least.min(span), self.most.max(span));

@@ -35,8 +35,20 @@ pub enum Basis {
     Emulated,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Peaks {
     pub stack_bytes: usize,
     pub heap_bytes: usize,
+    /// With what was in use before.
+    pub whole_heap_bytes: usize,
+}
+
+impl Peaks {
+    pub(crate) fn max(self, other: Self) -> Self {
+        Self {
+            stack_bytes: self.stack_bytes.max(other.stack_bytes),
+            heap_bytes: self.heap_bytes.max(other.heap_bytes),
+            whole_heap_bytes: self.whole_heap_bytes.max(other.whole_heap_bytes),
+        }
+    }
 }

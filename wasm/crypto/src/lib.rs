@@ -16,8 +16,6 @@ mod error;
 pub mod hash;
 pub mod key_exchange;
 mod lock;
-#[cfg(any(test, all(feature = "portable", not(feature = "post-quantum"))))]
-mod portable;
 pub mod provider;
 pub mod salsa;
 pub mod signature;

@@ -7,8 +7,6 @@ use p256::ecdsa::signature::{Signer, Verifier};
 #[cfg(feature = "rsa")]
 use rsa::pkcs1::{DecodeRsaPublicKey, EncodeRsaPublicKey};
 
-#[cfg(all(feature = "portable", not(feature = "post-quantum")))]
-use crate::portable::signature::Scheme;
 use crate::{Algorithm, Error, Mode, Operation, SignatureScheme, context, hash, stand_in};
 
 /// How RSA pads a SHA-256 hash. Other schemes ignore it.
@@ -33,8 +31,6 @@ enum Private {
     Rsa(rsa::PrivateKey),
     #[cfg(feature = "post-quantum")]
     PostQuantum(&'static lab_liboqs::signature::Scheme, Vec<u8>),
-    #[cfg(all(feature = "portable", not(feature = "post-quantum")))]
-    Portable(Scheme, Vec<u8>),
     Sized,
 }
 
@@ -63,13 +59,7 @@ impl SigningKey {
                 let keys = library.generate(context::fill_random);
                 (keys.public, Private::PostQuantum(library, keys.private))
             }
-            #[cfg(all(feature = "portable", not(feature = "post-quantum")))]
-            (Mode::Real, _) => {
-                let library = Scheme::of(scheme).ok_or(Error::Unsupported)?;
-                let (public, private) = (library.generate)();
-                (public, Private::Portable(library, private))
-            }
-            #[cfg(not(any(feature = "post-quantum", feature = "portable")))]
+            #[cfg(not(feature = "post-quantum"))]
             (Mode::Real, _) => return Err(Error::Unsupported),
         };
         Ok(Self { scheme, public, private })
@@ -112,13 +102,7 @@ impl SigningKey {
                 public: public.into(),
                 private: Private::PostQuantum(library, private.into()),
             }),
-            #[cfg(all(feature = "portable", not(feature = "post-quantum")))]
-            _ => Scheme::of(scheme).ok_or(Error::Unsupported).map(|library| Self {
-                scheme,
-                public: public.into(),
-                private: Private::Portable(library, private.into()),
-            }),
-            #[cfg(not(any(feature = "post-quantum", feature = "portable")))]
+            #[cfg(not(feature = "post-quantum"))]
             _ => Err(Error::Unsupported),
         }?;
         if key.public == public { Ok(key) } else { Err(Error::BadShare) }
@@ -158,8 +142,6 @@ impl SigningKey {
             Private::PostQuantum(library, key) => {
                 library.sign(key, message, context::fill_random).expect("the library made this key")
             }
-            #[cfg(all(feature = "portable", not(feature = "post-quantum")))]
-            Private::Portable(library, key) => (library.sign)(key, message).expect("the key has the scheme's length"),
             Private::Sized => sized_signature(self.scheme, padding, &self.public, message),
         }
     }
@@ -196,9 +178,7 @@ pub fn verify(
             }),
         #[cfg(feature = "post-quantum")]
         (Mode::Real, _) => liboqs(scheme).ok_or(Error::Unsupported)?.verify(public, message, signature),
-        #[cfg(all(feature = "portable", not(feature = "post-quantum")))]
-        (Mode::Real, _) => (Scheme::of(scheme).ok_or(Error::Unsupported)?.verify)(public, message, signature),
-        #[cfg(not(any(feature = "post-quantum", feature = "portable")))]
+        #[cfg(not(feature = "post-quantum"))]
         (Mode::Real, _) => return Err(Error::Unsupported),
     };
     if valid { Ok(()) } else { Err(Error::BadSignature) }
@@ -217,6 +197,7 @@ fn sized_signature(scheme: SignatureScheme, padding: Padding, public: &[u8], mes
     stand_in::bytes(scheme.signature_bytes(), &[&[u8::from(is_rsa && padding == Padding::Pss)], public, message])
 }
 
+/// A chip has only the standard's schemes, which keeps its image quick to flash.
 #[cfg(feature = "post-quantum")]
 fn liboqs(scheme: SignatureScheme) -> Option<&'static lab_liboqs::signature::Scheme> {
     use lab_liboqs::signature as library;
@@ -224,15 +205,20 @@ fn liboqs(scheme: SignatureScheme) -> Option<&'static lab_liboqs::signature::Sch
         SignatureScheme::MlDsa44 => &library::ML_DSA_44,
         SignatureScheme::MlDsa65 => &library::ML_DSA_65,
         SignatureScheme::MlDsa87 => &library::ML_DSA_87,
+        #[cfg(not(target_os = "none"))]
         SignatureScheme::Dilithium2 => &library::DILITHIUM_2,
+        #[cfg(not(target_os = "none"))]
         SignatureScheme::Dilithium3 => &library::DILITHIUM_3,
+        #[cfg(not(target_os = "none"))]
         SignatureScheme::Dilithium5 => &library::DILITHIUM_5,
+        #[cfg(not(target_os = "none"))]
         SignatureScheme::Falcon512 => &library::FALCON_512,
+        #[cfg(not(target_os = "none"))]
         SignatureScheme::Falcon1024 => &library::FALCON_1024,
+        #[cfg(not(target_os = "none"))]
         SignatureScheme::SphincsSha2_128s => &library::SPHINCS_SHA2_128S,
+        #[cfg(not(target_os = "none"))]
         SignatureScheme::SphincsSha2_128f => &library::SPHINCS_SHA2_128F,
-        SignatureScheme::EcdsaP256 | SignatureScheme::Ed25519 | SignatureScheme::Rsa2048 | SignatureScheme::Rsa3072 => {
-            return None;
-        }
+        _ => return None,
     })
 }

@@ -1,14 +1,21 @@
 //! liboqs 0.13.0 behind a safe wrapper: ML-KEM, ML-DSA, and round 3 of Kyber, Dilithium, Falcon and SPHINCS+.
 //!
-//! Every call that needs randomness takes the function to draw it from, so results repeat.
+//! Every call that needs randomness takes the function to draw it from, so results repeat. For a chip, only
+//! ML-KEM and ML-DSA are compiled.
 
+#![cfg_attr(target_os = "none", no_std)]
 #![allow(unsafe_code, reason = "the one crate that calls C")]
+
+extern crate alloc;
 
 pub mod kem;
 #[cfg(test)]
 mod known_answers;
 mod runtime;
 pub mod signature;
+
+use alloc::vec;
+use alloc::vec::Vec;
 
 /// Fills a buffer with random bytes.
 pub type RandomSource = fn(&mut [u8]);

@@ -1,25 +1,41 @@
 //! What liboqs' `common.c` and `rand.c` would provide: memory from Rust's allocator, and the caller's randomness.
 
-use std::alloc::{self, Layout};
-use std::cell::Cell;
-use std::ffi::c_int;
-use std::slice;
-use std::sync::Once;
+use alloc::alloc::{self as heap, Layout};
+use core::ffi::c_int;
+use core::slice;
 
 use crate::RandomSource;
 
-thread_local!(static RANDOM: Cell<Option<RandomSource>> = const { Cell::new(None) });
+#[cfg(not(target_os = "none"))]
+thread_local!(static RANDOM: core::cell::Cell<Option<RandomSource>> = const { core::cell::Cell::new(None) });
 
-unsafe extern "C" {
-    fn OQS_SHA3_shake128(output: *mut u8, output_length: usize, input: *const u8, input_length: usize);
-    fn OQS_SHA3_shake128_x4_inc_init(state: *mut *mut u8);
-    fn OQS_SHA3_shake128_x4_inc_ctx_release(state: *mut *mut u8);
+#[cfg(target_os = "none")]
+static RANDOM: Shared = Shared(critical_section::Mutex::new(core::cell::Cell::new(None)));
+
+/// A chip has no threads, and no storage of their own for them.
+#[cfg(target_os = "none")]
+struct Shared(critical_section::Mutex<core::cell::Cell<Option<RandomSource>>>);
+
+#[cfg(target_os = "none")]
+impl Shared {
+    fn get(&self) -> Option<RandomSource> {
+        critical_section::with(|section| self.0.borrow(section).get())
+    }
+
+    fn set(&self, random: Option<RandomSource>) {
+        critical_section::with(|section| self.0.borrow(section).set(random));
+    }
 }
 
-/// Runs one liboqs function and tells whether it succeeded.
-pub(crate) fn call(random: Option<RandomSource>, function: impl FnOnce() -> c_int) -> bool {
-    // Each SHA-3 front end fills in its function pointers on first use, without a lock.
-    static DISPATCH: Once = Once::new();
+/// Each SHA-3 front end fills in its function pointers on first use, without a lock.
+#[cfg(not(target_os = "none"))]
+fn prepare_for_threads() {
+    unsafe extern "C" {
+        fn OQS_SHA3_shake128(output: *mut u8, output_length: usize, input: *const u8, input_length: usize);
+        fn OQS_SHA3_shake128_x4_inc_init(state: *mut *mut u8);
+        fn OQS_SHA3_shake128_x4_inc_ctx_release(state: *mut *mut u8);
+    }
+    static DISPATCH: std::sync::Once = std::sync::Once::new();
     // SAFETY: the buffers have the stated lengths, and the x4 state is a struct of one pointer.
     DISPATCH.call_once(|| unsafe {
         OQS_SHA3_shake128([0].as_mut_ptr(), 1, [0].as_ptr(), 1);
@@ -27,6 +43,12 @@ pub(crate) fn call(random: Option<RandomSource>, function: impl FnOnce() -> c_in
         OQS_SHA3_shake128_x4_inc_init(&raw mut state);
         OQS_SHA3_shake128_x4_inc_ctx_release(&raw mut state);
     });
+}
+
+/// Runs one liboqs function and tells whether it succeeded.
+pub(crate) fn call(random: Option<RandomSource>, function: impl FnOnce() -> c_int) -> bool {
+    #[cfg(not(target_os = "none"))]
+    prepare_for_threads();
     RANDOM.set(random);
     function() == 0
 }
@@ -53,9 +75,9 @@ fn layout(size: usize) -> Layout {
 extern "C" fn OQS_MEM_malloc(size: usize) -> *mut u8 {
     // SAFETY: the layout is never empty, and starts with an aligned header.
     unsafe {
-        let block = alloc::alloc(layout(size));
+        let block = heap::alloc(layout(size));
         if block.is_null() {
-            alloc::handle_alloc_error(layout(size));
+            heap::handle_alloc_error(layout(size));
         }
         block.cast::<usize>().write(size);
         block.add(HEADER)
@@ -74,7 +96,7 @@ unsafe extern "C" fn OQS_MEM_insecure_free(pointer: *mut u8) {
         // SAFETY: the pointer came from `OQS_MEM_malloc`, so a header precedes it.
         unsafe {
             let block = pointer.sub(HEADER);
-            alloc::dealloc(block, layout(block.cast::<usize>().read()));
+            heap::dealloc(block, layout(block.cast::<usize>().read()));
         }
     }
 }
@@ -85,7 +107,7 @@ unsafe extern "C" fn OQS_MEM_aligned_free(pointer: *mut u8) {
     unsafe { OQS_MEM_insecure_free(pointer) }
 }
 
-/// Nothing is wiped: a simulation's keys follow from its seed.
+/// Nothing is wiped: a simulation's keys follow from its seed, and a board sends its own to the page.
 #[unsafe(no_mangle)]
 unsafe extern "C" fn OQS_MEM_secure_free(pointer: *mut u8, _length: usize) {
     // SAFETY: all allocations are made alike.

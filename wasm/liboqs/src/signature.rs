@@ -1,6 +1,8 @@
 //! Signatures.
 
-use std::ffi::c_int;
+use alloc::vec;
+use alloc::vec::Vec;
+use core::ffi::c_int;
 
 use crate::{Generate, KeyPair, RandomSource, runtime};
 

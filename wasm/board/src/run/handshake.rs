@@ -24,6 +24,10 @@ const MOST_WRITTEN: u64 = 8192;
 /// About what the marks and deeds of one message add.
 const MESSAGE_OVERHEAD: u64 = 1024;
 const MOST_READ: u64 = 8192;
+/// The heap that all copies of certificate chains may take together. The tests try this limit in QEMU.
+const CHAIN_HEAP: usize = 144 * 1024;
+/// About what a certificate holds beside its key and its signature.
+const CERTIFICATE_OVERHEAD: usize = 256;
 
 pub enum Handshake {
     Tls13(Tls13Settings),
@@ -198,5 +202,30 @@ fn check_tls13(settings: &Tls13Settings) -> Result<(), Problem> {
         let offered: Vec<_> = SIGNATURES.iter().map(|scheme| scheme.id()).collect();
         return refuse("protocol.signature", format!("A board has only these signatures: {}.", offered.join(", ")));
     }
-    Ok(())
+    check_chains(settings)
+}
+
+fn check_chains(settings: &Tls13Settings) -> Result<(), Problem> {
+    // Each ticket keeps the server's chain. Unless each connection uses up the one that it gets, they pile up to eight.
+    let tickets = match (settings.resumption, settings.ticket_count()) {
+        (Resumption::None, _) | (_, 0) => 0,
+        (_, 1) => 1,
+        _ => 8,
+    };
+    // A board's own chain is copied on its way into a message, a record, a reply and a frame.
+    let copies = 4 + tickets + if settings.mutual { 8 } else { 0 };
+    let certificate =
+        settings.signature.public_key_bytes() + settings.signature.signature_bytes() + CERTIFICATE_OVERHEAD;
+    let most = CHAIN_HEAP / (copies * certificate);
+    if settings.chain_length as usize <= most {
+        return Ok(());
+    }
+    if most == 0 {
+        return refuse(
+            "protocol.tickets",
+            "A board has no room for several tickets beside these certificates. Send one.",
+        );
+    }
+    let advice = "Send fewer, or choose a smaller signature, fewer tickets or no mutual authentication.";
+    refuse("protocol.chainLength", format!("With these settings a board has room for a chain of {most}. {advice}"))
 }

@@ -2,9 +2,11 @@
 
 use alloc::borrow::Cow;
 use alloc::string::String;
+use alloc::vec;
 use alloc::vec::Vec;
 
 use lab_base::settings::Value;
+use postcard::ser_flavors::Size;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +15,11 @@ use crate::Basis;
 pub type Text = Cow<'static, str>;
 
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
-    postcard::to_allocvec(message).expect("every list knows its length")
+    // A vector that doubled as it grew would take three times the room for a moment.
+    let length = postcard::serialize_with_flavor(message, Size::default()).expect("every list knows its length");
+    let mut bytes = vec![0; length];
+    postcard::to_slice(message, &mut bytes).expect("there is room");
+    bytes
 }
 
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Option<T> {

@@ -3,6 +3,7 @@
 use alloc::boxed::Box;
 use alloc::format;
 use alloc::vec::Vec;
+use core::mem;
 
 use lab_base::settings::{Point, Problem, Settings};
 use lab_base::{Cause, ConnectionId, Part, Random, Seeds, Span, Time};
@@ -13,13 +14,14 @@ use lab_protocols::{HostId, Input, Program, Socket, Stage, Traffic};
 use super::Handshake;
 use super::message::{self, Answer, Credentials, Ready, Request, Secret};
 use super::recorder::{BROKEN, Recorder};
-use crate::Platform;
 use crate::board::Refusal;
+use crate::{Peaks, Platform};
 
 pub struct Participant {
     program: Box<dyn Program>,
     context: Context,
     sockets: u32,
+    peaks: Peaks,
 }
 
 impl Participant {
@@ -45,7 +47,12 @@ impl Participant {
                 let computed = Span::nanos(computed.min(at));
                 let mut cause = Cause::origin(Time::at(Span::nanos(at) - computed), connection.map(ConnectionId));
                 cause.spend(Part::Compute, computed);
-                Ok(message::encode(&run.as_mut().ok_or_else(lost)?.call(&input, cause, platform)?))
+                let (run, mut reply) = (run.as_mut().ok_or_else(lost)?, Ok(Vec::new()));
+                let peaks = platform.watch(&mut || {
+                    reply = run.call(&input, cause, platform).map(|answer| message::encode(&answer));
+                });
+                run.note_peaks(peaks.unwrap_or_default(), log);
+                reply
             }
         }
     }
@@ -68,7 +75,18 @@ impl Participant {
         let mut context = Context::new(random, Mode::Real, true);
         let program =
             context::enter(&mut context, || context::unmetered(|| handshake.device(&stage, device, credentials)));
-        Ok(Self { program: program.ok_or_else(|| Refusal::malformed("the credentials"))?, context, sockets: 0 })
+        let program = program.ok_or_else(|| Refusal::malformed("the credentials"))?;
+        Ok(Self { program, context, sockets: 0, peaks: Peaks::default() })
+    }
+
+    fn note_peaks(&mut self, peaks: Peaks, log: &mut dyn FnMut(&str)) {
+        let most = Peaks { heap_bytes: 0, ..peaks }.max(self.peaks);
+        if mem::replace(&mut self.peaks, most) != most {
+            log(&format!(
+                "Most memory so far: {} bytes of stack, {} of heap.",
+                most.stack_bytes, most.whole_heap_bytes
+            ));
+        }
     }
 
     fn call(&mut self, input: &message::Input, cause: Cause, platform: &dyn Platform) -> Result<Answer, Refusal> {

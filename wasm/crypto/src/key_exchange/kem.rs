@@ -3,8 +3,6 @@
 use alloc::vec::Vec;
 
 use crate::catalogue::share_bytes;
-#[cfg(all(feature = "portable", not(feature = "post-quantum")))]
-use crate::portable::kem as real;
 use crate::{Algorithm, Error, Mode, Operation, context, stand_in};
 
 pub(super) struct KemKey {
@@ -69,8 +67,11 @@ mod real {
             Algorithm::MlKem512 => &kem::ML_KEM_512,
             Algorithm::MlKem768 => &kem::ML_KEM_768,
             Algorithm::MlKem1024 => &kem::ML_KEM_1024,
+            #[cfg(not(target_os = "none"))]
             Algorithm::Kyber512 => &kem::KYBER_512,
+            #[cfg(not(target_os = "none"))]
             Algorithm::Kyber768 => &kem::KYBER_768,
+            #[cfg(not(target_os = "none"))]
             Algorithm::Kyber1024 => &kem::KYBER_1024,
             _ => return Err(Error::Unsupported),
         })
@@ -90,7 +91,7 @@ mod real {
     }
 }
 
-#[cfg(not(any(feature = "post-quantum", feature = "portable")))]
+#[cfg(not(feature = "post-quantum"))]
 mod real {
     use super::*;
 

@@ -104,8 +104,12 @@ fn what_a_board_cannot_do_is_refused_by_its_setting() {
         ("traffic.request", json!(100_000)),
         ("crypto", json!("sized")),
         ("devices", json!(1)),
+        ("attacker.attack", json!("alter")),
     ] {
         let plan = testing::plan(testing::with(tls13(json!({"devices": 2})), json!({path: value}))).unwrap();
         assert_eq!(plan.check_boards(2).err().unwrap().path, path);
     }
+    let plan = testing::plan(tls13(json!({"protocol.signature": "ml-dsa-87", "protocol.mutual": true}))).unwrap();
+    let problem = plan.check_boards(1).err().unwrap();
+    assert!(problem.path == "protocol.chainLength" && problem.message.contains("a chain of 1."), "{problem:?}");
 }

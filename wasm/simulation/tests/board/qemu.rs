@@ -1,4 +1,4 @@
-//! The firmware's QEMU build: RustCrypto's lattices against liboqs, within the memory of an ESP32-C3.
+//! The firmware's QEMU build: the code that a chip runs, within the memory of an ESP32-C3.
 
 use std::io::{BufReader, Read, Write};
 use std::path::Path;
@@ -7,7 +7,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use lab_board::{Decoder, Frame, kind};
-use serde_json::json;
+use lab_simulation::testing;
+use serde_json::{Value, json};
 
 use crate::line::{Line, Port, ecqv, mqtt, play, tls13};
 use crate::requests::{assert_self_test_passes, measure_all};
@@ -58,6 +59,9 @@ impl Line for Qemu {
             let frame = self.next().filter(|frame| frame.kind != kind::STARTED);
             frames.push(frame.unwrap_or_else(|| panic!("the firmware stopped after {last:?}")));
         }
+        for line in frames.iter().filter(|frame| frame.kind == kind::LOG) {
+            println!("{}", String::from_utf8_lossy(&line.payload));
+        }
         frames
     }
 }
@@ -78,24 +82,48 @@ fn the_firmware_passes_its_self_test_and_measures_every_primitive() {
     }
 }
 
+fn largest_traffic() -> Value {
+    json!({"traffic.request": 7168, "traffic.response": 8192})
+}
+
+#[test]
+fn the_longest_chains_that_the_engine_accepts_fit_the_firmwares_memory() {
+    let Some(port) = start() else { return };
+    let ports = &mut [port];
+    for (signature, mutual, tickets) in [
+        ("ml-dsa-44", true, 0),
+        ("ml-dsa-44", false, 8),
+        ("ml-dsa-65", true, 1),
+        ("ml-dsa-87", true, 1),
+        ("ml-dsa-87", false, 0),
+    ] {
+        let point = |length| {
+            let more = json!({
+                "protocol.keyExchange": "ml-kem-1024", "protocol.signature": signature, "protocol.chainLength": length,
+                "protocol.mutual": mutual, "protocol.resumption": if tickets > 0 { "0-rtt" } else { "none" },
+                "protocol.tickets": tickets, "traffic.connections": 2,
+            });
+            tls13(testing::with(largest_traffic(), more))
+        };
+        let is_accepted = |point: &Value| testing::plan(point.clone()).unwrap().check_boards(1).is_ok();
+        let longest = (1..=6).rev().map(point).find(is_accepted).unwrap();
+        println!("{longest}");
+        play(longest, ports).assert_agreed();
+    }
+}
+
 #[test]
 fn the_firmware_holds_the_servers_keys_after_each_handshake() {
     let Some(port) = start() else { return };
     let ports = &mut [port];
-    let largest = json!({"traffic.request": 7168, "traffic.response": 8192});
     for point in [
         tls13(json!({})),
         mqtt(json!({})),
         ecqv(json!({})),
         tls13(
-            json!({"protocol.keyExchange": "ml-kem-512", "protocol.signature": "ml-dsa-44", "protocol.mutual": true}),
-        ),
-        tls13(json!({"protocol.keyExchange": "ml-kem-1024", "protocol.signature": "ml-dsa-65"})),
-        tls13(
             json!({"protocol.keyExchange": "x25519-ml-kem-768", "protocol.resumption": "0-rtt", "traffic.connections": 2}),
         ),
-        tls13(largest.clone()),
-        mqtt(largest),
+        mqtt(largest_traffic()),
     ] {
         let played = play(point.clone(), ports);
         println!("{point}: {:?}", played.boards);

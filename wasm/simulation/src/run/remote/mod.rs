@@ -89,6 +89,10 @@ impl Plan {
         if self.settings.crypto != Mode::Real {
             return Err(Problem::new("crypto", "A board really computes, so its peer has to. Choose real."));
         }
+        if self.plot.attack.is_active() {
+            let message = "An attack on a board cannot be judged. Choose listen, or no attacker.";
+            return Err(Problem::new("attacker.attack", message));
+        }
         Ok(handshake)
     }
 }
