@@ -1,9 +1,10 @@
-// Writes THIRD-PARTY-NOTICES.md from the licence files of what the module, the page and the command line include.
+// Writes THIRD-PARTY-NOTICES.md from the licence files of what the module, the page, the command line and the firmware include.
 
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ROOT, WASM } from './lib/places.js';
-import { main, output } from './lib/shell.js';
+import { TARGETS } from './lib/firmware.js';
+import { FIRMWARE, ROOT, WASM } from './lib/places.js';
+import { main, output, SetupError } from './lib/shell.js';
 import { requireRust, TARGET } from './lib/toolchain.js';
 
 /** @typedef {{ name: string, licence: string, folder: string, header?: string }} Component */
@@ -15,10 +16,12 @@ const COPYRIGHT = /^[ *]*(Copyright (\(c\)|©|\d|[A-Z]).*|All rights reserved\.?
 
 const INTRODUCTION = `# Third-party notices
 
-The built module, page and command line include the software below. Where a project offers a choice of licences, the one
-shown is the one taken. \`npm run notices\` writes this file.
+The built module, page, command line and firmware include the software below. Where a project offers a choice of licences,
+the one shown is the one taken. \`npm run notices\` writes this file.
 
-The module also includes parts of Rust's standard library (MIT, The Rust Project Contributors), and these parts of liboqs:
+Each firmware image also includes ESP-IDF's second-stage bootloader (Apache-2.0, Espressif Systems (Shanghai) Co., Ltd.),
+unchanged as espflash ships it. The module and the firmware include parts of Rust's standard library (MIT, The Rust Project
+Contributors), and the module these parts of liboqs:
 
 | Part | Licence |
 |---|---|
@@ -40,25 +43,16 @@ function npmPackages() {
   return components;
 }
 
-/** @returns {Component[]} */
-function crates() {
+/** @param {string} workspace @param {string[]} selection @returns {Component[]} */
+function crates(workspace, selection) {
   const env = requireRust();
   const cargo = (/** @type {string[]} */ ...args) =>
-    output('cargo', [...args, '--manifest-path', join(WASM, 'Cargo.toml')], env);
-  const tree = cargo(
-    'tree',
-    '--package',
-    'lab-bindings',
-    '--target',
-    TARGET,
-    '--edges',
-    'normal,no-proc-macro',
-    '--prefix',
-    'none',
-  );
+    output('cargo', [...args, '--manifest-path', join(workspace, 'Cargo.toml')], env);
+  const tree = cargo('tree', ...selection, '--edges', 'normal,no-proc-macro', '--prefix', 'none');
+  if (!tree) throw new SetupError(`Cargo cannot list the crates of ${workspace}.`);
   const linked = new Set(tree.split('\n').map((line) => line.split(' ', 2).join(' ')));
   /** @type {{ name: string, version: string, license: string, source: string | null, manifest_path: string }[]} */
-  const packages = JSON.parse(cargo('metadata', '--format-version', '1')).packages;
+  const packages = JSON.parse(cargo('metadata', '--format-version', '1', '--all-features')).packages;
   return packages.flatMap(({ name, version, license, source, manifest_path }) => {
     const folder = dirname(manifest_path);
     if (name !== 'oqs-sys')
@@ -82,7 +76,13 @@ function licenceTexts({ licence, folder, header }) {
     return readFileSync(join(folder, header), 'utf8')
       .split(/-{20,}/)
       .slice(1, 2);
-  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|copying)/i.test(file));
+  const files = readdirSync(folder, { withFileTypes: true })
+    .filter(({ name }) => /^(licen[cs]e|copying)/i.test(name))
+    .flatMap((entry) =>
+      entry.isDirectory() ? readdirSync(join(folder, entry.name)).map((file) => join(entry.name, file)) : entry.name,
+    );
+  // The RISC-V crates have their notice in the README alone.
+  if (files.length === 0 && licence === 'ISC') files.push('README.md');
   const mit = licence.includes(' AND ') ? [] : files.filter((file) => /mit/i.test(file));
   return (mit.length > 0 ? mit : files).map((file) => readFileSync(join(folder, file), 'utf8').replaceAll('\r', ''));
 }
@@ -91,7 +91,11 @@ await main(() => {
   /** Texts that differ only in their holders, heading and layout are printed once. @type {Map<string, { text: string, users: Set<string> }>} */
   const licences = new Map();
   const bare = new Set();
-  const components = [...npmPackages(), ...crates()].sort((left, right) => left.name.localeCompare(right.name, 'en'));
+  const components = [
+    ...npmPackages(),
+    ...crates(WASM, ['--package', 'lab-bindings', '--target', TARGET]),
+    ...Object.entries(TARGETS).flatMap(([chip, target]) => crates(FIRMWARE, ['--features', chip, '--target', target])),
+  ].sort((left, right) => left.name.localeCompare(right.name, 'en'));
   for (const component of components) {
     const texts = licenceTexts(component);
     if (texts.length === 0) bare.add(`- ${component.name}: ${component.licence}\n`);
