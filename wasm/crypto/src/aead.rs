@@ -66,7 +66,7 @@ impl Key {
             State::Aes(key) => key.decrypt_inout_detached(nonce.into(), associated, text.into(), tag.into()).is_ok(),
             State::ChaCha(key) => key.decrypt_inout_detached(nonce.into(), associated, text.into(), tag.into()).is_ok(),
             #[cfg(feature = "fuzzing")]
-            State::Sized(_) if IGNORES_TAGS.get() => true,
+            State::Sized(_) if CHECKED_ALONE.get().is_some_and(|checked| checked != label) => true,
             State::Sized(key) => *tag == stand_in::array(&[key, nonce, associated, text]),
         };
         if intact { Ok(text) } else { Err(Error::BadTag) }
@@ -74,10 +74,11 @@ impl Key {
 }
 
 #[cfg(feature = "fuzzing")]
-std::thread_local!(static IGNORES_TAGS: core::cell::Cell<bool> = const { core::cell::Cell::new(false) });
+std::thread_local!(static CHECKED_ALONE: core::cell::Cell<Option<&str>> = const { core::cell::Cell::new(None) });
 
-/// From now on this thread's sized keys open anything, so that a fuzzer reaches the parsers behind them.
+/// From now on this thread's sized keys open anything but what has this label, so that a fuzzer reaches the
+/// parsers behind them.
 #[cfg(feature = "fuzzing")]
-pub fn ignore_sized_tags() {
-    IGNORES_TAGS.set(true);
+pub fn ignore_sized_tags_except(label: &'static str) {
+    CHECKED_ALONE.set(Some(label));
 }

@@ -20,7 +20,8 @@ fn survives(choices: Value) {
         "eventLimit": [200_000],
     });
     let choices = with(common, choices);
-    lab_crypto::aead::ignore_sized_tags();
+    // quinn trusts the inside of a token, which only the server itself can seal.
+    lab_crypto::aead::ignore_sized_tags_except("address token");
     let (mut finished, mut failed) = (0, 0);
     fuzz(CASES, |mut random| {
         let choose = |(path, values): (&String, &Value)| {
