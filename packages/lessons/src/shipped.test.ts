@@ -46,6 +46,14 @@ test.each(files)('in %s every number resolves, and each answer marked right is w
   }
 });
 
+test('the manual’s lesson runs, and its marked answer is right', async () => {
+  const manual = readFileSync(new URL('docs/classroom.md', ROOT), 'utf8');
+  const lesson = readLesson(/```yaml\n(.*?)```/s.exec(manual)?.[1] ?? '', load);
+  const subjects = await runAll(lesson);
+  const questions = lesson.steps.map((step) => tellStep(step, subjects).question);
+  expect(questions.map((question) => question?.choices[question.right]?.marked)).toEqual([true]);
+});
+
 describe('a mistake in a lesson is named with its line', () => {
   const LESSON = `version: 1
 title: A lesson
