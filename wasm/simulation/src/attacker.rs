@@ -29,7 +29,8 @@ settings! {
     pub struct AttackSettings {
         /// The secrets that the attacker has.
         pub holds: Holds = Holds::Nothing => field("holds", "Holds");
-        /// How many packets it drops in each connection. If not given, it never stops.
+        /// How many packets with the request it drops in each connection. If not given, it drops all that the device
+        /// sends from the request on.
         pub times: Option<u32> = None => field("times", "Packets dropped").range(1.0, 1e6);
         /// The number of the packet to work on. If not given, the attacker picks the request, or replays all. Over TCP
         /// a replay begins at the start of the stream and ends with this packet.
@@ -57,7 +58,7 @@ const SUCCEEDED: Column = Column::new(
     "attack_succeeded",
     "Attack succeeded",
     "",
-    "1 if the attack on this connection reached its aim, 0 if not; empty if there was nothing to attack.",
+    "1 if the attack on this connection reached its aim, 0 if not; empty if it found nothing to attack, or its recording filled up.",
 );
 const SERVER_DECEIVED: Column = Column::new(
     "server_deceived",

@@ -157,7 +157,7 @@ impl Run {
     pub fn rows(&self) -> impl Iterator<Item = Row> {
         self.world.ledger.rows(&self.plan).map(|mut row| {
             if let Some(attacker) = &self.attacker {
-                attacker.judge(self.plan.plot.attack, &mut row);
+                attacker.judge(self.plan.plot.attack, self.recording_is_full(), &mut row);
             }
             row
         })

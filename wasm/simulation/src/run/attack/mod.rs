@@ -118,8 +118,8 @@ impl Attacker {
         self.calling.is_some()
     }
 
-    /// Appends the attack's columns.
-    pub fn judge(&self, attack: Attack, row: &mut Row) {
+    /// Appends the attack's columns. An attacker that went blind has not been beaten, so its failure is no result.
+    pub fn judge(&self, attack: Attack, went_blind: bool, row: &mut Row) {
         let tally = self.tallies.get(row.connection as usize).filter(|_| row.client == 0);
         let verdicts = tally.filter(|tally| tally.moves > 0 || attack == Attack::Sybil).map(|tally| {
             let succeeded = match attack {
@@ -129,7 +129,7 @@ impl Attacker {
                 Attack::Sybil => row.outcome.id == "key-not-found",
                 _ => tally.falsified,
             };
-            [succeeded, tally.from_attacker].map(f64::from)
+            [succeeded, tally.from_attacker].map(|won| if went_blind && !won { f64::NAN } else { won.into() })
         });
         row.cells.extend(&verdicts.unwrap_or([f64::NAN; 2])[..attack.columns().len()]);
     }
@@ -160,9 +160,13 @@ impl Run {
         }
     }
 
+    pub(super) fn recording_is_full(&self) -> bool {
+        self.world.recorder.as_ref().is_some_and(|recorder| recorder.so_far().truncated)
+    }
+
     pub(super) fn attack_warning(&self) -> Option<Problem> {
         let is_idle = self.attacker.as_ref()?.tallies.iter().all(|tally| tally.moves == 0);
-        if self.world.recorder.as_ref().is_some_and(|recorder| recorder.so_far().truncated) {
+        if self.recording_is_full() {
             let message =
                 "The attacker's recording filled up, and it missed the rest. Use fewer devices or connections.";
             return Some(Problem::new("attacker.attack", message));
@@ -225,10 +229,10 @@ impl Run {
         let Some((id, tally)) = cause.connection().and_then(|id| Some((id, self.tally(id)?))) else { return };
         let (verdict, source, text) = match (host, is_own(cause), is_genuine) {
             _ if is_impostor => (&mut tally.device_deceived, "device", "Reads the request"),
-            (HostId::SERVER, true, _) => (&mut tally.from_attacker, "attacker", "Accepts the attacker's request"),
-            (HostId::SERVER, false, false) => (&mut tally.falsified, "changed", "Accepts the changed request"),
+            (HostId::SERVER, true, _) => (&mut tally.from_attacker, "attacker", "Obeys the attacker"),
+            (HostId::SERVER, false, false) => (&mut tally.falsified, "changed", "Change accepted"),
             (HostId::SERVER, false, true) => (&mut tally.genuine, "device", ""),
-            (VICTIM, _, false) => (&mut tally.falsified, "changed", "Accepts the changed response"),
+            (VICTIM, _, false) => (&mut tally.falsified, "changed", "Change accepted"),
             _ => return,
         };
         let text = if std::mem::replace(verdict, true) { "" } else { text };
@@ -253,7 +257,7 @@ impl Run {
         match report {
             Report::Failed(failure) => {
                 self.stop_calling(row);
-                let text = if host == HostId::SERVER { "Refuses the attacker" } else { "" };
+                let text = if host == HostId::SERVER { "Attacker refused" } else { "" };
                 self.note_attack(host, cause, "attack.refused", text, vec![("outcome", failure.kind.id.into())]);
             }
             Report::Done(lab_protocols::Side::Client) => _ = self.stop_calling(row),

@@ -13,9 +13,12 @@ use crate::Run;
 use crate::attacker::{Attack, SPARED_END};
 use crate::trace::Piece;
 
+/// It ends behind a message's type and lengths, in the random of a hello, where a change is more than bad syntax.
+const MESSAGE_START: usize = 24;
+
 impl Run {
-    /// Where in the packet the first piece of a request lies; in a chosen packet without one, the longest piece of any
-    /// message, or else the payload.
+    /// Where in the packet the first piece of a request lies; in a chosen packet without one, the start of the longest
+    /// piece of any message, or else the payload.
     fn find_target(&self, packet: &Packet) -> Option<Range<usize>> {
         let trace = self.world.recorder.as_ref()?.so_far();
         let recorded = trace.packets.get(packet.number as usize - 1)?;
@@ -30,12 +33,15 @@ impl Run {
         }
         let longest =
             pieces().max_by_key(|piece| (trace.messages[piece.message].purpose != Purpose::Control.id(), piece.length));
-        Some(longest.map_or(recorded.header_length..packet.bytes.len(), place))
+        let Range { start, end } = longest.map_or(recorded.header_length..packet.bytes.len(), place);
+        Some(start..end.min(start + MESSAGE_START))
     }
 
     pub(super) fn drop_request(&mut self, row: ConnectionId, packet: Box<Packet>) -> Option<Box<Packet>> {
-        let times = self.find_target(&packet).map_or(0, |_| self.plan.plot.settings.times.unwrap_or(u32::MAX));
-        let Some(tally) = self.tally(row).filter(|tally| tally.moves < times) else { return Some(packet) };
+        let (is_request, times) = (self.find_target(&packet).is_some(), self.plan.plot.settings.times);
+        // While its probes are answered, QUIC would repeat the request thousands of times.
+        let takes = |moves| times.map_or(is_request || moves > 0, |times| is_request && moves < times);
+        let Some(tally) = self.tally(row).filter(|tally| takes(tally.moves)) else { return Some(packet) };
         tally.moves += 1;
         self.world.lose(packet, Loss::Attacker);
         None
@@ -44,11 +50,10 @@ impl Run {
     /// Under a stream cipher, what is XORed into the ciphertext is XORed into the plaintext. It is tried once.
     pub(super) fn change_request(&mut self, row: ConnectionId, mut packet: Box<Packet>) -> Box<Packet> {
         let (mask, text): (Vec<u8>, _) = match self.plan.plot.attack {
-            Attack::Forge => (
-                self.plan.plot.settings.text.bytes().map(|byte| byte ^ FILLER).collect(),
-                "Attacker rewrites the request",
-            ),
-            _ => (vec![1], "Attacker flips a bit"),
+            Attack::Forge => {
+                (self.plan.plot.settings.text.bytes().map(|byte| byte ^ FILLER).collect(), "Bytes rewritten")
+            }
+            _ => (vec![1], "Bit flipped"),
         };
         // In a chosen packet even the shortest message is fair game.
         let least = mask.len() + if self.plan.plot.settings.packet.is_some() { 0 } else { SPARED_END };
