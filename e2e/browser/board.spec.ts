@@ -89,7 +89,7 @@ test('the firmware in QEMU tests and measures itself, and holds the server’s k
     const [real, predicted] = csvParse(await exported(lab, 'Table (CSV)'));
     expect(real).toMatchObject({ outcome: 'ok', run: 'boards', computing_basis: 'emulated', keys_agree: 'true' });
     expect(predicted).toMatchObject({ outcome: 'ok', computing_basis: 'modelled', device_costs_basis: 'emulated' });
-    // The profile holds the cryptography alone, so the board's whole time is a little above what it predicts.
+    // The profile holds the cryptography alone, and some of that takes a time that varies with the keys.
     const ratio = Number(real?.cpu_s) / Number(predicted?.cpu_s);
     expect(ratio).toBeGreaterThan(0.9);
     expect(ratio).toBeLessThan(1.1);
