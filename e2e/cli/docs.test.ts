@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FAULT_OUTCOME } from '@handshake-lab/results';
-import { catalogue, findSection, formatValue, LIMITS, readScenario } from '@handshake-lab/scenario';
+import { catalogue, type Field, findSection, formatValue, LIMITS, readScenario } from '@handshake-lab/scenario';
 import { expect, test } from 'vitest';
 import { ROOT } from './support.ts';
 
@@ -11,6 +11,15 @@ const code = (text: string) => `\`${text}\``;
 const count = (limit: number) => limit.toLocaleString('en-US');
 const protocols = findSection('protocol')?.variants ?? [];
 const ownColumns = new Map(protocols.flatMap(({ columns }) => columns).map((column) => [column.name, column]));
+const attacks = findSection('attacker')?.variants ?? [];
+const attackColumns = new Map(attacks.flatMap(({ columns }) => columns).map(({ name, help }) => [name, help]));
+const attackFields = new Map(attacks.flatMap(({ fields }) => fields).map((field) => [field.key, field]));
+
+function described(field: Field): string[] {
+  const choices = field.kind === 'choice' ? ` One of ${field.choices.map(({ id }) => code(id)).join(', ')}.` : '';
+  const fallback = formatValue(field, field.default);
+  return [fallback && code(fallback), field.help + choices];
+}
 
 const TABLES: Record<string, string[][]> = {
   variants: [
@@ -23,13 +32,15 @@ const TABLES: Record<string, string[][]> = {
   settings: [
     ['Path', 'Default', 'Meaning'],
     ...catalogue.sections.flatMap(({ id, fields }) =>
-      fields.map((field) => {
-        const choices =
-          field.kind === 'choice' ? ` One of ${field.choices.map((choice) => code(choice.id)).join(', ')}.` : '';
-        const fallback = formatValue(field, field.default);
-        return [code(id ? `${id}.${field.key}` : field.key), fallback && code(fallback), field.help + choices];
-      }),
+      fields.map((field) => [code(id ? `${id}.${field.key}` : field.key), ...described(field)]),
     ),
+  ],
+  'attack-settings': [
+    ['Setting', 'Attacks', 'Default', 'Meaning'],
+    ...[...attackFields.values()].map((field) => {
+      const owners = attacks.filter(({ fields }) => fields.some(({ key }) => key === field.key));
+      return [code(field.key), owners.map(({ id }) => code(id)).join(', '), ...described(field)];
+    }),
   ],
   limits: [
     ['What', 'At most'],
@@ -48,6 +59,7 @@ const TABLES: Record<string, string[][]> = {
       return [code(name), owners.map(({ id }) => code(id)).join(', '), help];
     }),
   ],
+  'attack-columns': [['Column', 'Meaning'], ...[...attackColumns].map(([name, help]) => [code(name), help])],
   outcomes: [
     ['Outcome', 'Meaning'],
     ...catalogue.outcomes.map(({ id, help }) => [code(id), help]),
@@ -61,7 +73,7 @@ function markdown([heading = [], ...rows]: string[][] = []): string {
   return `${line(heading)}${'|---'.repeat(heading.length)}|\n${rows.map(line).join('')}`;
 }
 
-test.each(['scenario.md', 'results.md'])('the tables in %s are current', async (name) => {
+test.each(['scenario.md', 'results.md', 'attacker.md'])('the tables in %s are current', async (name) => {
   const file = join(ROOT, 'docs', name);
   const generated = /(<!-- generated: ([\w-]+) -->\n).*?(<!-- end -->)/gs;
   const text = readFileSync(file, 'utf8').replace(

@@ -2,6 +2,6 @@
 # X25519MLKEM768, and the same keys no longer open it.
 name: Record now, decrypt later
 protocol: { type: tls13, keyExchange: x25519, signature: ecdsa-p256 }
-link: wifi
+link: { profile: custom, delay: 20 ms, rate: 10 Mbit/s }
 device: esp32
 attacker: { attack: listen, holds: classical-keys }

@@ -2,6 +2,6 @@
 # it, then set the security to ECDHE-PSK.
 name: Reading an MQTT password
 protocol: { type: mqtt, security: none }
-link: wifi
+link: { profile: custom, delay: 20 ms, rate: 10 Mbit/s }
 device: esp32
 attacker: listen

@@ -24,7 +24,7 @@ export const MOVES = [
   },
   {
     id: 'steal',
-    label: 'Steal the keys afterwards',
+    label: 'Steal the keys later',
     help: 'Record now, and later take the long-term keys that both hosts store.',
     group: 'Record, and open later',
     settings: { attack: 'listen', holds: 'long-term-keys' },
@@ -41,7 +41,7 @@ export const MOVES = [
   {
     id: 'drop',
     label: 'Drop the request',
-    help: 'Take every packet that carries the request off the link.',
+    help: 'Take the request off the link, and all that the device sends after it.',
     group: 'Interfere',
     settings: { attack: 'drop' },
   },

@@ -41,7 +41,7 @@ const CASES: [protocol: { type: string } & Record<string, unknown>, succeeding: 
 ];
 
 /** The second connection resumes, where the protocol can. */
-const TWICE = { traffic: { connections: 2, interval: '5 min' }, timeLimit: '2 min' };
+const TWICE = { traffic: { connections: 2, interval: '5 min' } };
 
 test('the cases cover every security protocol', () => {
   const all = findSection('protocol')?.variants.filter(({ id }) => movesAgainst(id).length > 0) ?? [];

@@ -1,7 +1,7 @@
 // The sentences of a verdict.
 
 import type { Secret, Trace } from '@handshake-lab/engine';
-import { catalogue, formatMeasure, type SectionSettings } from '@handshake-lab/scenario';
+import { catalogue, type SectionSettings } from '@handshake-lab/scenario';
 import { notesOn } from './evidence.ts';
 import { attackerSetting } from './moves.ts';
 import { type Overheard, SERVER } from './recording.ts';
@@ -27,7 +27,7 @@ export function tellOfRecording(overheard: Overheard[], holds: string | undefine
   const held = tellOfSecrets(holds, secrets);
   if (has('opened')) return { headline: `The attacker opened ${share}.`, detail: held };
   if (has('keystream')) {
-    const detail = 'It guessed one message, and the keystream that covered it fits the others too.';
+    const detail = 'It guessed one, and used its keystream again.';
     return { headline: `The attacker read ${share} without a key.`, detail };
   }
   if (!has('clear')) return { headline: 'The recording stays shut.', detail: held };
@@ -46,23 +46,19 @@ interface Facts extends Pick<Verdict, 'succeeded' | 'serverDeceived' | 'connecti
 const outcomeLabel = (id: unknown) => catalogue.outcomes.find((outcome) => outcome.id === id)?.label ?? id;
 
 function tellOfEnding({ trace, connection }: Facts): string {
-  const { outcome, start = 0, end = 0 } = trace.connections[connection] ?? {};
-  const time = formatMeasure(end - start, 's');
-  return outcome === 'ok'
-    ? `The connection completed in ${time}.`
-    : `The connection failed after ${time} with “${outcomeLabel(outcome)}”.`;
+  return trace.connections[connection]?.outcome === 'ok' ? 'The connection completed.' : 'The connection failed.';
 }
 
 function tellOfChange(facts: Facts): Story {
   const { trace, accepted, change, attack } = facts;
   const deceived = accepted.find(({ source }) => source === 'changed');
-  const deed = `The attacker ${attack === 'forge' ? `rewrote ${count(change?.after.length ?? 0, 'byte')}` : 'flipped a bit'} of packet ${change?.packet}.`;
+  const deed = attack === 'forge' ? 'rewritten' : 'altered';
   const headline = !deceived
     ? 'No changed data was accepted.'
     : deceived.host === SERVER
       ? `The ${serverName(trace)} accepted the ${attack === 'forge' ? 'forged' : 'changed'} request.`
       : 'The device accepted the changed response.';
-  return { headline, detail: `${deed} ${tellOfEnding(facts)}` };
+  return { headline, detail: `Packet ${change?.packet} was ${deed}. ${tellOfEnding(facts)}` };
 }
 
 const serverName = ({ hosts }: Trace) => hosts[SERVER]?.name.toLowerCase();
@@ -70,12 +66,11 @@ const serverName = ({ hosts }: Trace) => hosts[SERVER]?.name.toLowerCase();
 const STORIES: Record<string, (facts: Facts) => Story> = {
   alter: tellOfChange,
   forge: tellOfChange,
-  drop(facts) {
-    const { trace, connection, succeeded } = facts;
+  drop({ trace, connection, succeeded }) {
     const taken = trace.packets.filter((packet) => packet.connection === connection && packet.loss === 'attacker');
     return {
       headline: succeeded ? 'The exchange was cut off.' : 'The exchange survived.',
-      detail: `The attacker took ${count(taken.length, 'packet')}. ${tellOfEnding(facts)}${succeeded ? ' No cryptography prevents that.' : ''}`,
+      detail: `The attacker took ${count(taken.length, 'packet')}. ${succeeded ? 'No cryptography prevents that.' : 'The device sent the request again.'}`,
     };
   },
   replay({ trace, connection, succeeded, accepted }) {
@@ -100,20 +95,19 @@ const STORIES: Record<string, (facts: Facts) => Story> = {
       ? { headline: `The device took the attacker for the ${server}.`, detail: other }
       : { headline: 'The device gave the attacker nothing.', detail: `${tellOfEnding(facts)} ${other}` };
   },
-  sybil(facts) {
-    const { trace, connection, settings, succeeded } = facts;
+  sybil({ trace, connection, settings, succeeded }) {
     const identities = count(Number(attackerSetting(settings, 'identities')), 'identity', 'identities');
     const withheld = count(notesOn(trace, 'withheld', connection).length, 'time');
     return {
       headline: succeeded ? 'The attacker hid the server’s key.' : 'The attacker did not hide the server’s key.',
-      detail: `It joined with ${identities}, and withheld the record ${withheld}. ${tellOfEnding(facts)}`,
+      detail: `It joined with ${identities}, and withheld the record ${withheld}.`,
     };
   },
 };
 
 export function tellOfInterference(facts: Facts): Story {
   const idle = {
-    headline: 'The attacker found nothing to work on.',
+    headline: 'The attack could not be carried out.',
     detail: facts.hint ?? `No packet held enough of a request. ${tellOfEnding(facts)}`,
   };
   return facts.succeeded === null ? idle : (STORIES[facts.attack]?.(facts) ?? idle);

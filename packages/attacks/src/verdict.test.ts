@@ -10,6 +10,7 @@ import { play, pool, SMALL_DHT } from './testing.ts';
 const PLAIN_MQTT = { type: 'mqtt', security: 'none' };
 const PUBLISHED = { type: 'qupkiot', variant: 'published', dht: SMALL_DHT };
 const HARDENED = { ...PUBLISHED, variant: 'hardened' };
+const FAST_LINK = { profile: 'custom', rate: '1 Gbit/s', delay: '1 ms' };
 const REQUEST = 'Request'.padEnd(64, '.');
 
 const states = ({ overheard }: { overheard: { state: string }[] }) => [...new Set(overheard.map(({ state }) => state))];
@@ -90,6 +91,16 @@ describe('on the path', () => {
     const { succeeded, trace } = await play(protocol, { attack: 'drop', times: 1 });
     expect(succeeded).toBe(false);
     expect(trace.packets.filter(({ loss }) => loss === 'attacker')).toHaveLength(1);
+  });
+
+  test('an attacker whose recording fills up has no verdict', async () => {
+    const { succeeded, detail } = await play(
+      { type: 'mqtt', security: 'none', subscribers: 0 },
+      { attack: 'drop', times: 1 },
+      { traffic: { response: '10 MB' }, tcp: { mss: 64 }, link: FAST_LINK, device: 'ideal' },
+    );
+    expect(succeeded).toBeNull();
+    expect(detail).toMatch(/recording filled up/);
   });
 
   test('0-RTT data is taken twice only in the resumed connection', async () => {

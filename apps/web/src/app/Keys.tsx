@@ -12,6 +12,7 @@ const KEYS: [keys: string[], action: string][] = [
   [['Enter'], 'Open the details of the current step'],
   [['F'], 'Go to the open packet’s fields, where the arrow keys move and unfold'],
   [['D'], 'Drop the current packet, or restore it'],
+  [['A', 'R'], 'Have the attacker alter or replay the current packet, or call that off'],
   [['Esc'], 'Close the details'],
   [['+', '−'], 'Zoom the time axis'],
   [['S'], 'Hide or show the settings'],

@@ -27,7 +27,7 @@ export function PacketDetails({ run, packet, selection, origin }: PacketDetailsP
   const route = `${hostName(trace, packet.from)} → ${hostName(trace, packet.to)}`;
   const remarks = [
     loss && ['Lost', termOf(catalogue.losses, loss).help],
-    packet.altered && ['Altered', 'A bit of it was flipped on the way.'],
+    packet.altered && ['Altered', 'Its bytes are shown as they were before that.'],
     packet.retransmission && [
       'Sent again',
       packet.needless ? 'Needlessly: the first copy arrived too.' : 'It repeats earlier bytes.',

@@ -1,4 +1,6 @@
+import type { Packet } from '@handshake-lab/engine';
 import { useEffect, useMemo } from 'react';
+import { toggleAttack } from '../attacker/play.ts';
 import { buildAxis } from '../scene/axis.ts';
 import type { Scene } from '../scene/scene.ts';
 import { buildSteps, describeStep } from '../scene/steps.ts';
@@ -32,6 +34,11 @@ export function Player({ run, scene }: { run: Run; scene: Scene }) {
     const { time, step } = usePlayback.getState();
     return transport.current(time, step)?.selection;
   };
+  const onPacket = (act: (packet: Packet) => void) => () => {
+    const selection = useSelection.getState().selection ?? currentSelection();
+    const packet = selection?.kind === 'packet' && run.trace.packets[selection.index];
+    if (packet) act(packet);
+  };
   useKeys({
     ' ': () => transport.togglePlay(),
     ArrowRight: () => transport.step(1, 'step'),
@@ -41,10 +48,9 @@ export function Player({ run, scene }: { run: Run; scene: Scene }) {
     Home: () => transport.rewind(),
     End: () => seek(Infinity),
     Enter: () => select(currentSelection() ?? transport.steps[0]?.selection ?? null),
-    d: () => {
-      const selection = useSelection.getState().selection ?? currentSelection();
-      if (selection?.kind === 'packet') toggleDrop(run, selection.index + 1);
-    },
+    d: onPacket(({ number }) => toggleDrop(run, number)),
+    a: onPacket((packet) => toggleAttack(run, 'alter', packet)),
+    r: onPacket((packet) => toggleAttack(run, 'replay', packet)),
   });
 
   return (

@@ -1,9 +1,11 @@
 import { greatest } from 'd3-array';
-import { useMemo } from 'react';
+import { lazy, Suspense, useMemo } from 'react';
 import { Heading } from '../app/Heading.tsx';
+import { hasAttacker } from '../attacker/presence.ts';
 import { CompareMenu } from '../compare/CompareMenu.tsx';
 import { buildScene, hostName } from '../scene/scene.ts';
 import { type Run, useRun } from '../state/run.ts';
+import { Boundary } from '../ui/Boundary.tsx';
 import { VIEWS } from '../views/registry.ts';
 import { shownView } from '../views/shown.ts';
 import { describeRun } from './describe.ts';
@@ -11,6 +13,8 @@ import { FocusPickers, RunPickers } from './RunPickers.tsx';
 import { Stage } from './Stage.tsx';
 import { Verdict } from './Verdict.tsx';
 import './run.css';
+
+const AttackVerdict = lazy(async () => ({ default: (await import('../attacker/AttackVerdict.tsx')).AttackVerdict }));
 
 export function RunPage() {
   const run = useRun((state) => state.run);
@@ -50,6 +54,13 @@ export function RunViews({ run }: { run: Run }) {
     <>
       {slowest && (
         <Verdict connection={slowest} who={chosen.length > 1 ? `Slowest of ${chosen.length} (${who})` : ''} />
+      )}
+      {hasAttacker(run) && (
+        <Boundary resetOn={run}>
+          <Suspense fallback={<div aria-busy="true" />}>
+            <AttackVerdict run={run} />
+          </Suspense>
+        </Boundary>
       )}
       <Stage run={run} scene={scene} views={views} view={view} onView={shownView.set} />
     </>

@@ -64,10 +64,15 @@ export function adoptOnEdit(adopt: () => void): () => void {
   };
 }
 
+/** An action's edit of the whole text. */
+export function rewrite(change: (text: string) => string): void {
+  beforeEdit?.();
+  setText(change(useWorkspace.getState().text));
+}
+
 /** Sets a dotted path to a value as it would be typed; `null` returns it to its default. */
 export function edit(path: string, value: string | null): void {
-  beforeEdit?.();
-  setText(setSetting(useWorkspace.getState().text, path, value));
+  rewrite((text) => setSetting(text, path, value));
 }
 
 /** The editor counts a line's end as one character, and problems are marked by their offsets. */

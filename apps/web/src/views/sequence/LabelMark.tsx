@@ -9,6 +9,7 @@ const TIGHT = 135;
 const DETAIL_SIZE = 12;
 
 export const LOCK = <path d="M-4.5-1h9v7h-9zM-3-1v-2a3 3 0 0 1 6 0v2h-1.5v-2a1.5 1.5 0 0 0-3 0v2z" />;
+export const BOLT = <path d="M2-6.5L-4.5 1h3.7L-2 6.5 4.5-1H.8z" />;
 export const AGAIN = (
   <path d="M4-2.5A4.5 4.5 0 1 0 4.5 1M4.5-6v4h-4" fill="none" stroke="currentColor" strokeWidth={1.7} />
 );
@@ -20,6 +21,7 @@ const MARKS: Record<Label['mark'], React.ReactNode> = {
   wait: <path d="M-4-5.5h8L0 0l4 5.5h-8L0 0z" />,
   lost: <Cross size={4} />,
   again: AGAIN,
+  attack: BOLT,
   milestone: <path d="M0-5.5L5.5 0 0 5.5-5.5 0z" />,
   none: null,
 };

@@ -14,7 +14,7 @@ export const HEADS_HEIGHT = 30;
 export function Heads({ layout: { lanes } }: { layout: Layout }) {
   const pitch = (lanes[1]?.x ?? 200) - (lanes[0]?.x ?? 0);
   const width = Math.min(pitch - 4, Math.max(120, ...lanes.map(({ name }) => textWidth(name, 13, 600) + 16)));
-  return lanes.map(({ x, name }) => (
+  return lanes.map(({ x, name, isAttacker }) => (
     <g key={x} transform={`translate(${x} 0)`}>
       <title>{name}</title>
       <rect
@@ -23,8 +23,8 @@ export function Heads({ layout: { lanes } }: { layout: Layout }) {
         width={width}
         height={HEADS_HEIGHT - 6}
         rx={6}
-        fill="var(--sunken)"
-        stroke="var(--line)"
+        fill={isAttacker ? 'var(--bad-soft)' : 'var(--sunken)'}
+        stroke={isAttacker ? 'var(--bad)' : 'var(--line)'}
       />
       <text y={21.5} textAnchor="middle" fontSize={13} fontWeight={600} fill="var(--ink)">
         {fitText(name, width - 6, 13, 600)}
@@ -52,7 +52,12 @@ export function Lifelines({ layout, during }: LifelinesProps) {
   return (
     <>
       {lanes.map((lane) => (
-        <path key={lane.x} d={`M${lane.x} ${y(start) - 14}V${y(end) + 14}`} stroke="var(--faint)" strokeWidth={1.5} />
+        <path
+          key={lane.x}
+          d={`M${lane.x} ${y(start) - 14}V${y(end) + 14}`}
+          stroke={lane.isAttacker ? 'var(--bad)' : 'var(--faint)'}
+          strokeWidth={1.5}
+        />
       ))}
       {distinct(radio, (span) => `${place(span)} ${span.state}`).map(([key, span]) => (
         <rect

@@ -5,7 +5,8 @@ import { type Crossing, crossingName, isQuiet } from '../../scene/crossing.ts';
 import { selectable } from '../../state/selection.ts';
 import { partColour, purposeColour } from '../../ui/colours.ts';
 import { formatBytes } from '../../ui/format.ts';
-import { bandOf } from './bands.ts';
+import { attackerAlong, bandOf } from './bands.ts';
+import { BOLT } from './LabelMark.tsx';
 import type { Layout } from './layout.ts';
 
 const HEAD = 8;
@@ -25,6 +26,7 @@ export const PacketBand = memo(function PacketBand({ layout, crossing }: { layou
   const total = sum(cargo, ({ length }) => length);
   // On the paints and not as `opacity`, for which the browser would draw each shape on a surface of its own.
   const strength = critical || !quiet ? 1 : 0.4;
+  const met = packet.altered ? attackerAlong(layout, packet) : 0;
   let filled = 0;
 
   return (
@@ -73,6 +75,17 @@ export const PacketBand = memo(function PacketBand({ layout, crossing }: { layou
           strokeWidth={wide ? 2 : 1.2}
           strokeDasharray="5 3"
         />
+      )}
+      {packet.altered && (
+        <g
+          transform={`translate(${x0 + (x1 - x0) * met} ${y0 + (y1 - y0) * met + thick1 / 2}) scale(1.6)`}
+          fill="var(--bad)"
+          stroke="var(--surface)"
+          strokeWidth={2}
+          paintOrder="stroke"
+        >
+          {BOLT}
+        </g>
       )}
       {packet.loss ? (
         <Cross x={x1} y={y1 + thick1 / 2} size={6} />

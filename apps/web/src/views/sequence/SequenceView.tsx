@@ -1,26 +1,23 @@
 import { useMemo } from 'react';
+import { hasAttacker } from '../../attacker/presence.ts';
 import { exportDrawing } from '../../figure/exportSvg.ts';
 import { Legend, layOutLegend } from '../../figure/Legend.tsx';
 import { Scroller } from '../../figure/Scroller.tsx';
 import { ExportButton, useZoom } from '../../figure/Tools.tsx';
 import { captionFor } from '../../run/describe.ts';
 import type { AxisKind } from '../../scene/axis.ts';
-import { toCrossing } from '../../scene/crossing.ts';
-import { isDropped, toggleDrop } from '../../state/drop.ts';
 import { usePlayback } from '../../state/playback.ts';
-import type { Run } from '../../state/run.ts';
-import { useSelection } from '../../state/selection.ts';
 import { Choice } from '../../ui/Choice.tsx';
 import { type Size, useSize } from '../../ui/useSize.ts';
 import { ViewTools } from '../ViewTools.tsx';
 import type { ViewProps } from '../view.ts';
-import { bandOf } from './bands.ts';
 import { Drawing } from './Drawing.tsx';
 import { HEADS_HEIGHT, Heads } from './Lifelines.tsx';
 import { fitLabels } from './labels.ts';
-import { type Layout, layOut } from './layout.ts';
+import { layOut } from './layout.ts';
 import { legendEntries } from './legend.tsx';
 import { Moment, Selected } from './Moment.tsx';
+import { PacketActions } from './PacketActions.tsx';
 import { collectRemarks } from './remarks.ts';
 
 const AXES: { id: AxisKind; label: string }[] = [
@@ -49,10 +46,11 @@ function Diagram({ run, scene, size }: ViewProps & { size: Size }) {
   const entries = useMemo(() => legendEntries(scene), [scene]);
   const legend = useMemo(() => layOutLegend(entries, width - 16), [entries, width]);
   const room = Math.max(size.height - HEADS_HEIGHT - legend.height - 6, 120);
+  const isAttacked = hasAttacker(run);
   const remarks = useMemo(() => collectRemarks(scene), [scene]);
   const { layout, labels } = useMemo(
-    () => fitLabels((stretch) => layOut(scene, axisKind, width, room, zoom * stretch), remarks),
-    [scene, axisKind, width, room, zoom, remarks],
+    () => fitLabels((stretch) => layOut(scene, axisKind, width, room, zoom * stretch, isAttacked), remarks),
+    [scene, axisKind, width, room, zoom, remarks, isAttacked],
   );
 
   function save() {
@@ -120,7 +118,7 @@ function Diagram({ run, scene, size }: ViewProps & { size: Size }) {
                   <Selected layout={layout} />
                 </g>
               </svg>
-              <DropButton run={run} layout={layout} offset={offset} room={room} />
+              <PacketActions run={run} layout={layout} offset={offset} room={room} />
             </>
           );
         }}
@@ -134,25 +132,5 @@ function Diagram({ run, scene, size }: ViewProps & { size: Size }) {
         <Legend legend={legend} x={10} y={3} />
       </svg>
     </>
-  );
-}
-
-/** Sits on the selected packet. */
-function DropButton({ run, layout, offset, room }: { run: Run; layout: Layout; offset: number; room: number }) {
-  const selection = useSelection((state) => state.selection);
-  const packet = selection?.kind === 'packet' ? run.trace.packets[selection.index] : undefined;
-  if (!packet) return null;
-  const { x0, y0, x1, y1 } = bandOf(layout, toCrossing(run.trace, packet, false));
-  const top = (y0 + y1) / 2 - offset;
-  if (top < 0 || top > room) return null;
-  return (
-    <button
-      type="button"
-      className="on-packet"
-      style={{ left: (x0 + x1) / 2, top }}
-      onClick={() => toggleDrop(run, packet.number)}
-    >
-      {isDropped(run, packet.number) ? 'Restore' : 'Drop'}
-    </button>
   );
 }

@@ -1,3 +1,4 @@
+import type { Packet } from '@handshake-lab/engine';
 import { groups, sum } from 'd3-array';
 import { type Crossing, LOST_AT } from '../../scene/crossing.ts';
 import type { Layout } from './layout.ts';
@@ -50,9 +51,17 @@ export function widenBursts(crossings: Crossing[], y: (time: number) => number):
   return widening;
 }
 
+/** At what share of its way a packet meets the attacker. */
+export function attackerAlong({ lanes, x }: Layout, { from, to }: Packet): number {
+  const attacker = lanes.find(({ isAttacker }) => isAttacker);
+  const share = attacker ? (attacker.x - x(from)) / (x(to) - x(from)) : NaN;
+  return share > 0 && share < 1 ? share : LOST_AT;
+}
+
 /** A packet's band: its leading edge runs from (x0, y0) to (x1, y1), and its trailing edge lies below that. */
-export function bandOf({ x, y, widening }: Layout, { packet, departure, transmission, end }: Crossing) {
-  const reach = packet.loss ? LOST_AT : 1;
+export function bandOf(layout: Layout, { packet, departure, transmission, end }: Crossing) {
+  const { x, y, widening } = layout;
+  const reach = packet.loss === 'attacker' ? attackerAlong(layout, packet) : packet.loss ? LOST_AT : 1;
   const towards = (from: number, to: number) => from + (to - from) * reach;
   const { shift = 0, thickness } = widening.get(packet.number) ?? {};
   const [x0, y0] = [x(packet.from), y(departure) + shift];

@@ -7,6 +7,8 @@ export interface Lane {
   x: number;
   name: string;
   hosts: number[];
+  /** It has no hosts while it only listens to packets, or tampers with them. */
+  isAttacker: boolean;
 }
 
 /** Where hosts and times lie in the diagram. */
@@ -30,16 +32,30 @@ const BOTTOM = 16;
 const NARROWEST_LANE = 78;
 const WIDEST_GUTTER = 262;
 
-export function layOut(scene: Scene, kind: AxisKind, width: number, room: number, zoom: number): Layout {
+export function layOut(
+  scene: Scene,
+  kind: AxisKind,
+  width: number,
+  room: number,
+  zoom: number,
+  isAttacked = false,
+): Layout {
   const axis = buildAxis(scene, kind, Math.max(room - TOP - BOTTOM, 100), zoom);
   const usable = width - RULER;
-  const gutter = Math.min(usable * (scene.hosts.length > 2 ? 0.28 : 0.37), WIDEST_GUTTER);
+  const gutter = Math.min(usable * (scene.hosts.length > 2 || isAttacked ? 0.28 : 0.37), WIDEST_GUTTER);
   const span = usable - 2 * gutter;
-  const groups = groupHosts(scene, Math.max(Math.floor(span / NARROWEST_LANE) + 1, 3));
+  const attackers = scene.hosts.filter((host) => scene.trace.hosts[host]?.role === 'attacker');
+  const honest = { ...scene, hosts: scene.hosts.filter((host) => !attackers.includes(host)) };
+  const groups = groupHosts(honest, Math.max(Math.floor(span / NARROWEST_LANE) + 1 - Number(isAttacked), 3));
+  const server = groups.findIndex(([host]) => host === 0);
+  if (isAttacked || attackers.length > 0) groups.splice(server, 0, attackers);
+  const nameOf = (hosts: number[]) =>
+    hosts.length === 1 ? hostName(scene.trace, hosts[0] ?? 0) : plural(hosts.length, 'other');
   const lanes = groups.map((hosts, index) => ({
     hosts,
     x: Math.round(RULER + gutter + (span * index) / Math.max(groups.length - 1, 1)),
-    name: hosts.length === 1 ? hostName(scene.trace, hosts[0] ?? 0) : plural(hosts.length, 'other'),
+    name: hosts === attackers ? 'Attacker' : nameOf(hosts),
+    isAttacker: hosts === attackers,
   }));
   const indices = new Map(lanes.flatMap(({ hosts }, index) => hosts.map((host) => [host, index] as const)));
   const laneOf = (host: number) => indices.get(host) ?? 0;
@@ -71,6 +87,6 @@ function groupHosts({ hosts, trace, crossings }: Scene, most: number): number[][
 
   // Hosts that the devices ask themselves stand before the server, so that their packets do not cross its lifeline.
   const isDevice = (host: number) => trace.hosts[host]?.role === 'device';
-  const asked = crossings.all.some(({ packet }) => isDevice(packet.from) && packet.to !== 0);
+  const asked = crossings.all.some(({ packet }) => isDevice(packet.from) && others.includes(packet.to));
   return asked ? [...deviceLanes, ...otherLanes, [0]] : [...deviceLanes, [0], ...otherLanes];
 }

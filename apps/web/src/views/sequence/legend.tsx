@@ -2,7 +2,7 @@ import { catalogue } from '@handshake-lab/scenario';
 import { Cross, type LegendEntry } from '../../figure/Legend.tsx';
 import type { Scene } from '../../scene/scene.ts';
 import { partColour, purposeColour, stateColour } from '../../ui/colours.ts';
-import { AGAIN, LOCK } from './LabelMark.tsx';
+import { AGAIN, BOLT, LOCK } from './LabelMark.tsx';
 
 const STRIP = <rect x={-3} y={-6} width={6} height={12} />;
 
@@ -33,6 +33,7 @@ export function legendEntries(scene: Scene): LegendEntry[] {
       shape: <path d="M-3-1L3 1" stroke="currentColor" strokeWidth={9} strokeLinecap="round" />,
     },
     crossings.some(({ packet }) => packet.loss) && { label: 'Lost', colour: 'var(--bad)', shape: <Cross size={4} /> },
+    crossings.some(({ packet }) => packet.altered) && { label: 'Altered', colour: 'var(--bad)', shape: BOLT },
     crossings.some(({ packet }) => packet.retransmission) && {
       label: 'Sent again',
       colour: 'var(--bad)',

@@ -21,7 +21,7 @@ export interface Remark {
   /** Of a message: its length, and how many packets of which kind carried it. */
   size?: { bytes: number; packets: number; unit: string };
   help?: string;
-  mark: 'plain' | 'encrypted' | 'computing' | 'wait' | 'lost' | 'again' | 'milestone' | 'none';
+  mark: 'plain' | 'encrypted' | 'computing' | 'wait' | 'lost' | 'again' | 'attack' | 'milestone' | 'none';
   colour: string;
   rank: Wish['rank'];
   selection?: Selection;
@@ -157,13 +157,13 @@ function aboutQueueing({ crossings, start, end }: Scene): Remark[] {
 function aboutNotes({ notes }: Scene): Remark[] {
   return notes
     .filter(({ text }) => text)
-    .map(({ host, time, text, index }) => ({
+    .map(({ host, time, topic, text, index }) => ({
       host,
       time,
       text,
-      mark: 'none',
-      colour: 'var(--faint)',
-      rank: 'minor',
+      ...(topic.startsWith('attack.')
+        ? { mark: 'attack', colour: 'var(--bad)', rank: 'vital' }
+        : { mark: 'none', colour: 'var(--faint)', rank: 'minor' }),
       selection: { kind: 'note', index },
     }));
 }
