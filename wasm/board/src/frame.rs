@@ -138,6 +138,8 @@ mod tests {
 
     #[test]
     fn arbitrary_bytes_make_up_no_frame_hide_none_and_take_bounded_memory() {
+        // Four bytes of ones are their own CRC-32, so damage can write this frame. Its kind means nothing.
+        let all_ones = Frame { kind: 0xff, sequence: 0xff, payload: vec![0xff; 2] };
         fuzz(200, |mut random| {
             let mut decoder = Decoder::default();
             for _ in 0..8 {
@@ -155,7 +157,7 @@ mod tests {
                 for byte in [noise, frame.encode()].concat() {
                     last = decoder.push(byte);
                     // Damage may leave the frame whole.
-                    assert!(last.as_ref().is_none_or(|found| *found == frame));
+                    assert!(last.as_ref().is_none_or(|found| [&frame, &all_ones].contains(&found)), "{last:?}");
                     assert!(decoder.body.capacity() < MOST_ENCODED + 1024);
                 }
                 assert_eq!(last, Some(frame));
