@@ -132,7 +132,7 @@ steps:
     reveal: >
       Each record ends in a tag that only a holder of the key can compute, and one changed bit spoils it. Encryption
       hides data; it is the tag that protects it.
-    show: { run: altered, view: sequence }
+    show: { run: altered, view: attacker }
 
   - title: One lost packet
     say: >

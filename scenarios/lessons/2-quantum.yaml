@@ -57,7 +57,7 @@ steps:
     reveal: >
       That key only signed. The traffic’s keys came from the two key shares, whose secret halves were thrown away after
       the handshake. This is **forward secrecy**.
-    show: { run: stolen, view: sequence }
+    show: { run: stolen, view: attacker }
 
   - title: A quantum computer
     say: >
@@ -72,7 +72,7 @@ steps:
     reveal: >
       The key shares were sent in the open, so their secret halves can be found again, and every key follows from them.
       What is recorded today is at risk on the day that such a machine is built.
-    show: { run: broken, view: sequence }
+    show: { run: broken, view: attacker }
 
   - title: Two locks on one door
     say: >
@@ -102,7 +102,7 @@ steps:
       - { text: "No", is: fails, right: true }
     reveal: >
       Both secrets go into one hash, from which all the keys come. Without ML-KEM’s secret the attacker has nothing.
-    show: { run: shut, view: sequence }
+    show: { run: shut, view: attacker }
 
   - title: The other half of the problem
     say: >
@@ -117,7 +117,7 @@ steps:
     reveal: >
       They sign with the server’s key, and the device agrees on a perfectly quantum-safe key with the wrong party.
       Secrecy and authentication are separate. Only secrecy can be broken after the event, which is why it comes first.
-    show: { run: middle, view: sequence }
+    show: middle
 
   - title: Post-quantum signatures
     say: >

@@ -62,7 +62,7 @@ steps:
     reveal: >
       MQTT encrypts nothing. The password is {plain.size(CONNECT/password)} of plain text, and whoever has read it can
       publish as this sensor.
-    show: { run: overheard, view: sequence }
+    show: { run: overheard, view: attacker }
 
   - title: A secret that is never sent
     say: >
@@ -94,7 +94,7 @@ steps:
     reveal: >
       The session’s keys need the pre-shared key **and** the Diffie-Hellman secret, which is gone. This forward secrecy
       is what the paper gains over a bare pre-shared key.
-    show: { run: stolen, view: sequence }
+    show: { run: stolen, view: attacker }
 
   - title: What the thief can do
     say: The past is safe. Now the thief, still with that key, stands between the sensor and the broker as they connect again.
@@ -106,7 +106,7 @@ steps:
     reveal: >
       A pre-shared key is the same at both ends, so whoever has it can play either. Give each device a key of its own,
       or one stolen sensor speaks for them all.
-    show: { run: middle, view: sequence }
+    show: middle
 
   - title: The price of a certificate
     say: >

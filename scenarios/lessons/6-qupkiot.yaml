@@ -130,7 +130,7 @@ steps:
     reveal: >
       The hello is encrypted to the key from the table, and only that key’s owner can open it and answer. Here the
       paper’s claim holds.
-    show: { run: middle, view: sequence }
+    show: middle
 
   - title: A crowd of one
     say: >
@@ -146,7 +146,7 @@ steps:
     reveal: >
       A record lives on the {flooded.setting(protocol.dht.k)} nodes closest to it, and those are now all the attacker.
       This is a **Sybil attack**. A signature shows that a key is genuine; it cannot make anyone hand it over.
-    show: { run: flooded, view: sequence }
+    show: { run: flooded, view: dht }
 
   - title: Encrypted is not protected
     say: >
@@ -161,7 +161,7 @@ steps:
     reveal: >
       The same bit flips in the plain text, and the rest is intact. A symbolic checker such as the paper’s takes
       encryption to be a sealed box, and so cannot find this.
-    show: { run: altered, view: sequence }
+    show: { run: altered, view: attacker }
 
   - title: One key for ever
     say: >
@@ -176,7 +176,7 @@ steps:
     reveal: >
       Forward secrecy comes from keys that are thrown away, not from Diffie-Hellman itself. These two devices have the
       same key in every session, so one theft opens them all.
-    show: { run: stolen, view: sequence }
+    show: { run: stolen, view: attacker }
 
   - title: The repair
     say: >

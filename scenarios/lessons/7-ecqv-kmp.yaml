@@ -119,7 +119,7 @@ steps:
     reveal: >
       The link key comes from the fixed secret and two random numbers that were sent in the open. What makes re-keying
       cheap also rules out forward secrecy.
-    show: { run: stolen, view: sequence }
+    show: { run: stolen, view: attacker }
 
   - title: Six at once
     say: >

@@ -1,6 +1,7 @@
 import type { Trace } from '@handshake-lab/engine';
 import { type Display, pictureOf, type RunDisplay, type Subject, type Subjects } from '@handshake-lab/lessons';
 import { useEffect, useMemo, useState } from 'react';
+import { AttackVerdict } from '../attacker/AttackVerdict.tsx';
 import { describeRun, titleOf } from '../run/describe.ts';
 import { Stage } from '../run/Stage.tsx';
 import { buildScene } from '../scene/scene.ts';
@@ -42,6 +43,7 @@ function OneRun({ display, subjects }: { display: RunDisplay; subjects: Subjects
         detail={describeRun(subject) + soFar}
         onOpen={() => openInLab(subject, viewId)}
       />
+      {trace === subject.trace && <AttackVerdict run={subject} />}
       <Views subject={subject} trace={trace} viewId={viewId} onView={setViewId} />
     </>
   );

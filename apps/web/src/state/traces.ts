@@ -31,6 +31,15 @@ async function trace({ text, repeat }: Wish, signal: AbortSignal): Promise<Trace
   }
 }
 
+let turn: Promise<unknown> = Promise.resolve();
+
+/** A new trace would cancel the one under way, which another part of the page may be waiting for. */
+function traceInTurn(wish: Wish, signal: AbortSignal): Promise<Traced> {
+  const traced = turn.then(() => (signal.aborted ? { problem: '' } : trace(wish, signal)));
+  turn = traced;
+  return traced;
+}
+
 /** Traces runs other than the workspace's, one after another; `null` until all of them are there. */
 export function useTraces(wishes: Wish[]): Traced[] | null {
   const request = JSON.stringify(wishes);
@@ -46,7 +55,7 @@ export function useTraces(wishes: Wish[]): Traced[] | null {
     void (async () => {
       const all: Traced[] = [];
       for (const key of keys) {
-        const traced = kept.get(key) ?? (await trace(JSON.parse(key), controller.signal));
+        const traced = kept.get(key) ?? (await traceInTurn(JSON.parse(key), controller.signal));
         if (controller.signal.aborted) return;
         all.push(traced);
         kept.delete(key);
