@@ -128,8 +128,8 @@ steps:
       - { text: "Yes", is: succeeds }
       - { text: "No", is: fails, right: true }
     reveal: >
-      The hello is encrypted to the key from the table, and only that key’s owner can open it and answer. Here the
-      paper’s claim holds.
+      The hello is encrypted to the key from the table, and only that key’s owner can open it and prove so. The
+      attacker’s reply is wrong, and the device breaks off. Here the paper’s claim holds.
     show: middle
 
   - title: A crowd of one
@@ -146,7 +146,7 @@ steps:
     reveal: >
       A record lives on the {flooded.setting(protocol.dht.k)} nodes closest to it, and those are now all the attacker.
       This is a **Sybil attack**. A signature shows that a key is genuine; it cannot make anyone hand it over.
-    show: { run: flooded, view: dht }
+    show: flooded
 
   - title: Encrypted is not protected
     say: >
