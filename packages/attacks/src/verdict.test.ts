@@ -65,6 +65,14 @@ describe('a recording', () => {
     expect(states(hybrid)).toEqual(['shut']);
   });
 
+  test('of QUIC opens when the device follows the first of several Retry packets', async () => {
+    const protocol = { type: 'quic', keyExchange: 'x25519', retry: true };
+    const heard = await play(protocol, 'quantum', { link: { profile: '4g', drop: [2] } });
+    const retries = heard.trace.messages.filter(({ layer, label }) => layer === 'message' && label === 'Retry');
+    expect(retries.length).toBeGreaterThan(2);
+    expect(states(heard)).toEqual(['opened']);
+  });
+
   test('of a bare handshake holds nothing to read', async () => {
     expect((await play('tls13', 'quantum', { traffic: { request: 0, response: 0 } })).succeeded).toBeNull();
   });

@@ -40,7 +40,8 @@ export class QuicConnection {
   private handshake: QuicHandshake | null = null;
   private readonly idLength = bySide(() => 8);
   private readonly initial: { id: Uint8Array; keys: Record<Side, PacketKeys> }[] = [];
-  private retryId: Uint8Array | null = null;
+  /** Each repeat of the first Initial gets a Retry, and the client follows whichever arrives first. */
+  private readonly retryIds: Uint8Array[] = [];
   /** By side and type of packet: the keys that opened the last one, and the number that is due. */
   private readonly latest = new Map<string, { keys: PacketKeys; next: number }>();
   private readonly streams = new Map<string, { bytes: Reassembly; end: number | null }>();
@@ -60,7 +61,7 @@ export class QuicConnection {
       const sent = { side, header, cargo: datagram.cargo(at, header.length) };
       at += header.length;
       if (header.type === 'Retry') {
-        this.retryId = header.source;
+        this.retryIds.push(header.source);
         new Layer(quicPacket(header, { tagBytes: 0, number: null, isOpen: false }), sent.cargo);
         continue;
       }
@@ -87,7 +88,7 @@ export class QuicConnection {
   }
 
   private deriveInitial(id: Uint8Array): void {
-    const isRetried = this.retryId !== null && equalBytes(id, this.retryId);
+    const isRetried = this.retryIds.some((retryId) => equalBytes(id, retryId));
     const isNew = this.initial.length === 0 || (isRetried && !this.initial.some((one) => equalBytes(one.id, id)));
     // A `sized` run masks its headers with stand-ins, which nothing here can undo.
     if (!isNew || this.context.sized) return;
