@@ -18,4 +18,5 @@ sweep:
   remedy:
     None: { protocol.resumption: none }
     Cached intermediate: { protocol.cachedIntermediate: true }
-    Long-lived key: { protocol.resumption: ticket, protocol.ticketLifetime: 3650 d, protocol.resumedKeyExchange: x25519 }
+    Long-lived key:
+      { protocol.resumption: ticket, protocol.ticketLifetime: 3650 d, protocol.resumedKeyExchange: x25519 }

@@ -10,7 +10,7 @@ traffic:
   connections: 2
   response: 11 B
 sweep:
-  link.profile: [wifi, 4g, satellite, nb-iot, '802.15.4']
+  link.profile: [wifi, 4g, satellite, nb-iot, "802.15.4"]
   traffic.request: [100 B, 5 kB, 100 kB]
   stack:
     QUIC: { protocol: { type: quic } }
