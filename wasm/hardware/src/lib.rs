@@ -45,14 +45,15 @@ mod tests {
 
     #[test]
     fn every_default_is_within_its_range_and_every_figure_has_a_source() {
-        const SWITCHES: [&str; 3] = ["overhead.connection", "overhead.packet", "handshakeDeadline"];
+        const NO_FIGURES: [&str; 5] =
+            ["overhead.connection", "overhead.packet", "handshakeDeadline", "costsBasis", "costsSource"];
         for section in sections() {
             for variant in section.variants.iter().filter(|variant| variant.term.id != "ideal") {
                 let path = |key: &str| format!("{}.{key}", section.term.id);
                 let defaults = variant.fields.iter().map(|field| (path(&field.spec.key), field.default.clone()));
                 let point = defaults.chain([(path("profile"), variant.term.id.into())]).collect();
                 Hardware::read(&point).unwrap();
-                for field in variant.fields.iter().filter(|field| !SWITCHES.contains(&field.spec.key.as_ref())) {
+                for field in variant.fields.iter().filter(|field| !NO_FIGURES.contains(&field.spec.key.as_ref())) {
                     assert!(field.spec.provenance.is_some(), "{} of {}", field.spec.key, variant.term.id);
                 }
             }
