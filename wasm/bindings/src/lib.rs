@@ -12,11 +12,6 @@ use lab_simulation::trace::Trace;
 use serde::Serialize;
 use wasm_bindgen::prelude::*;
 
-/// Smaller and quicker than the default allocator.
-#[cfg(target_family = "wasm")]
-#[global_allocator]
-static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
-
 thread_local! {
     static PANIC: RefCell<Option<String>> = const { RefCell::new(None) };
     static OUTCOMES: Vec<&'static Term> = lab_simulation::outcomes::all();
