@@ -54,6 +54,8 @@ function scenarios(protocol) {
       devices: fc.constantFrom('1', '2', '5'),
       seed: fc.nat().map(String),
       'traffic.connections': fc.constantFrom('1', '2', '3'),
+      // A day of a DHT that refreshes every few seconds would end too, but only after millions of events.
+      ...(protocol === 'qupkiot' && { 'traffic.interval': fc.constantFrom('1 s', '2 min') }),
     })
     .chain((chosen) => changes({ 'protocol.type': protocol, ...FIXED, ...chosen }));
 }
