@@ -99,7 +99,7 @@ export const ENGINE_BENCHMARKS = {
     return [['10,000 DHT nodes, a device for every ten (target 20 times)', figure, large.cpu <= 20 * small.cpu]];
   },
   workers() {
-    const speedUp = tls('real', 10, 1).wall / tls('real', 10, 2).wall;
+    const speedUp = tls('real', 20, 1).wall / tls('real', 20, 2).wall;
     return [['Two workers against one (target 1.7)', speedUp.toFixed(2), speedUp >= 1.7]];
   },
 };
