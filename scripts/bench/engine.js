@@ -89,14 +89,15 @@ export const ENGINE_BENCHMARKS = {
     ];
   },
   dht() {
-    const run = (/** @type {number} */ nodes) =>
-      finishing(
-        { ...IDEAL, crypto: 'sized', devices: nodes / 10, link: PLAIN, protocol: { type: 'qupkiot', dht: { nodes } } },
-        nodes / 10,
-      );
-    const [small, large] = [run(1000), run(10_000)];
-    const figure = `${describe(large)}: ${(large.cpu / small.cpu).toFixed(1)} times 1,000`;
-    return [['10,000 DHT nodes, a device for every ten (target 20 times)', figure, large.cpu <= 20 * small.cpu]];
+    return ['settled', 'joining'].map((start) => {
+      const run = (/** @type {number} */ nodes) => {
+        const protocol = { type: 'qupkiot', dht: { nodes, start } };
+        return finishing({ ...IDEAL, crypto: 'sized', devices: nodes / 10, link: PLAIN, protocol }, nodes / 10);
+      };
+      const [small, large] = [run(1000), run(10_000)];
+      const figure = `${describe(large)}: ${(large.cpu / small.cpu).toFixed(1)} times 1,000`;
+      return [`10,000 DHT nodes, ${start} (target 20 times)`, figure, large.cpu <= 20 * small.cpu];
+    });
   },
   workers() {
     const speedUp = tls('real', 20, 1).wall / tls('real', 20, 2).wall;
