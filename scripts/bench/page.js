@@ -7,7 +7,7 @@ import { max, median, quantile, sum } from 'd3-array';
 import { DIST } from '../lib/places.js';
 import { button, openScenario, tasksDuring, until, withBrowser } from './browser.js';
 
-/** @typedef {[what: string, figure: string, met?: boolean]} Line */
+/** @typedef {import('./engine.js').Line} Line */
 /** @typedef {import('./browser.js').Page} Page */
 
 const DIAGRAM = '[data-packet]';

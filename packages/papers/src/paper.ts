@@ -16,6 +16,14 @@ export interface Quantity {
   kind: 'predicted' | 'calibrated' | 'published-only';
 }
 
+export const quantity = (
+  name: string,
+  unit: string,
+  published: number | null,
+  simulated: number | null,
+  kind: Quantity['kind'] = simulated === null ? 'published-only' : 'predicted',
+): Quantity => ({ quantity: name, unit, published, simulated, kind });
+
 export interface Comparison {
   quantities: Quantity[];
   /** A few plain sentences, with their figures taken from the results. */

@@ -1,15 +1,7 @@
 import type { Selection } from '@handshake-lab/results';
-import type { Comparison, Paper, Quantity } from '../paper.ts';
+import { type Comparison, type Paper, type Quantity, quantity } from '../paper.ts';
 
 const WHOLE_SECONDS = 18.831;
-
-const quantity = (
-  name: string,
-  unit: string,
-  published: number | null,
-  simulated: number | null,
-  kind: Quantity['kind'] = simulated === null ? 'published-only' : 'predicted',
-): Quantity => ({ quantity: name, unit, published, simulated, kind });
 
 const seconds = (value: number) => `${value.toFixed(1)} s`;
 

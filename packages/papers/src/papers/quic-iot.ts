@@ -1,5 +1,5 @@
 import type { Selection } from '@handshake-lab/results';
-import type { Chart, Comparison, Paper, Quantity } from '../paper.ts';
+import { type Chart, type Comparison, type Paper, type Quantity, quantity } from '../paper.ts';
 
 const PUBLISHED = {
   full: { seconds: 5.1, joules: 0.9, transactions: 29_338 },
@@ -17,14 +17,6 @@ const SIZES = [
   [5_000, '5 kB'],
   [100_000, '100 kB'],
 ] as const;
-
-const quantity = (
-  name: string,
-  unit: string,
-  published: number | null,
-  simulated: number | null,
-  kind: Quantity['kind'] = simulated === null ? 'published-only' : 'predicted',
-): Quantity => ({ quantity: name, unit, published, simulated, kind });
 
 const seconds = (value: number) => `${value.toFixed(2)} s`;
 const joules = (value: number) => `${value.toFixed(3)} J`;
